@@ -1,0 +1,25 @@
+// Usage: node scripts/build.mjs [part...]. With no part named, everything is built.
+import { resolve } from 'node:path';
+import { build } from 'esbuild';
+import { bundleOptions, ENTRIES } from './bundles.mjs';
+
+const PARTS = [...Object.keys(ENTRIES), 'renderer'];
+const parts = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
+
+const unknown = parts.find((part) => !PARTS.includes(part));
+if (unknown !== undefined) {
+  console.error(`There is no part named "${unknown}". The parts are: ${PARTS.join(', ')}.`);
+  process.exit(2);
+}
+
+async function buildRenderer() {
+  const vite = await import('vite');
+  await vite.build({ configFile: resolve(import.meta.dirname, '../vite.config.ts'), logLevel: 'warn' });
+}
+
+const bundles = parts.filter((part) => part in ENTRIES);
+await Promise.all([
+  // esbuild has already printed its errors.
+  bundles.length > 0 && build(bundleOptions(bundles)).catch(() => process.exit(1)),
+  parts.includes('renderer') && buildRenderer(),
+]);

@@ -1,0 +1,42 @@
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+
+const root = resolve(import.meta.dirname, '..');
+
+export const ENTRIES = {
+  electron: 'src/main/electron/main.ts',
+  preload: 'src/main/electron/preload.ts',
+  serve: 'src/main/serve.ts',
+  cli: 'src/main/cli/main.ts',
+  keeper: 'src/main/keeper/main.ts',
+};
+
+/** Gives `?raw` imports the meaning they have in Vite, which runs the same source in tests. */
+const rawImports = {
+  name: 'raw-imports',
+  setup(build) {
+    build.onLoad({ filter: /\.sh$/ }, async ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: await readFile(path), loader: 'text' } : undefined,
+    );
+  },
+};
+
+/** esbuild options for the named entries. Each bundle stands alone, so an update cannot change a running one. */
+export function bundleOptions(names) {
+  return {
+    absWorkingDir: root,
+    entryPoints: Object.fromEntries(names.map((name) => [name, join(root, ENTRIES[name])])),
+    outdir: 'out/main',
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node24',
+    external: ['electron', 'node-pty'],
+    // UMD entries hide their `require` calls from the bundler.
+    mainFields: ['module', 'main'],
+    define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
+    plugins: [rawImports],
+    logLevel: 'warning',
+  };
+}

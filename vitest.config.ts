@@ -1,0 +1,25 @@
+import { defineConfig } from 'vitest/config';
+
+/** Suites that start processes wait generously: a limit is there to end a hang, not to measure speed. */
+const patient = {
+  testTimeout: 120_000,
+  hookTimeout: 60_000,
+  expect: { poll: { timeout: 30_000, interval: 100 } },
+};
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['**/__tests__/**/*.test.ts'],
+          exclude: ['**/node_modules/**', '.runtime/**'],
+          testTimeout: 30_000,
+        },
+      },
+      { test: { name: 'integration', include: ['test/integration/**/*.test.ts'], ...patient } },
+      { test: { name: 'live', include: ['test/live/**/*.test.ts'], ...patient } },
+    ],
+  },
+});
