@@ -1,1 +1,10 @@
-export {};
+export * from './capabilities.ts';
+export * from './compose.ts';
+export * from './extra-args.ts';
+export * from './json.ts';
+export * from './observe.ts';
+export * from './policy.ts';
+export * from './provider.ts';
+export * from './registration.ts';
+export * from './text.ts';
+export * from './validate.ts';

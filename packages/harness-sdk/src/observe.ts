@@ -1,0 +1,84 @@
+import type { JsonObject } from './json.ts';
+import type { Policy } from './policy.ts';
+
+/** The states that evidence from a running CLI can support. */
+export type Activity = 'working' | 'needs-you' | 'idle' | 'error';
+
+export interface Reading {
+  readonly state: Activity;
+  /** The question, activity or error, as plain text. */
+  readonly detail?: string;
+}
+
+/** The visible rows of a terminal. */
+export interface Screen {
+  readonly lines: readonly string[];
+  /** The same rows with faint cells blanked, which tells a placeholder from typed text. */
+  readonly solidLines: readonly string[];
+  readonly cursor: { readonly x: number; readonly y: number; readonly visible: boolean };
+  readonly bracketedPaste: 'on' | 'off' | 'never';
+}
+
+/** What a terminal shows without any help from the program in it. */
+export interface Surface {
+  readonly title: string;
+  readonly screen: Screen;
+  /** Whether the launched process holds the terminal, or a job that it started. */
+  readonly foreground: 'launched' | 'job';
+  /** Whether the user has typed text since they last submitted or cancelled a line. */
+  readonly typed: boolean;
+}
+
+/** What one hook payload says. Every member is optional. */
+export interface HookReading {
+  readonly reading?: Reading;
+  /** The process is in this conversation from now on. `saved` says that it already has history. */
+  readonly conversation?: { readonly id: string; readonly saved: boolean };
+  /** The user submitted this prompt. */
+  readonly prompt?: string;
+  readonly subagent?: { readonly id: string; readonly running: boolean };
+  /** The mode that the CLI is in now. */
+  readonly policy?: Policy;
+  readonly model?: string;
+}
+
+export interface TitleReading {
+  readonly reading?: Reading;
+  /** The conversation's name, without spinners or other decoration. */
+  readonly name?: string;
+  /** The start of the open conversation's id, which reveals a switch that no hook has reported yet. */
+  readonly conversationPrefix?: string;
+}
+
+/**
+ * Turns a CLI's signals into evidence. Return nothing for what you do not recognise: the host shows
+ * `unknown` rather than a guess. The host reads OSC 7501 reports itself.
+ */
+export interface ObserveAdapter {
+  hook?(event: string, payload: JsonObject): HookReading | undefined;
+  title?(title: string): TitleReading | undefined;
+  screen?(surface: Surface): Reading | undefined;
+}
+
+/** How automated input reaches a running CLI. */
+export interface InputAdapter {
+  /** `prompt` waits for an idle agent and for proof of a turn. `line` is typed ahead, as into a shell. */
+  readonly kind: 'prompt' | 'line';
+  /** Whether the input box is on screen and holds nothing. */
+  isComposerEmpty(surface: Surface): boolean;
+  /** Rewrites text that the CLI would take for a command of its own, so that it stays text. */
+  literal?(text: string): string;
+}
+
+/** What the host can tell a CLI through a hook's answer. */
+export interface ReplyAdapter {
+  /** The answer that adds guidance to the conversation, and the event that it belongs to. */
+  guidance(text: string): { readonly event: string; readonly answer: JsonObject };
+}
+
+export interface TranscriptAdapter {
+  /** The CLI's data folder: the variable if it is set, or else a folder in the home. */
+  readonly root: { readonly env: string; readonly inHome: string };
+  /** A glob below the root that matches the saved conversation with this id. */
+  pattern(id: string): string;
+}

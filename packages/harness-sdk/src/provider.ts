@@ -1,0 +1,79 @@
+import type { Json, JsonObject } from './json.ts';
+import type { Policy } from './policy.ts';
+import type { SecretHandle, Text } from './text.ts';
+
+/** What one slot adds to a launch. */
+export interface Contribution {
+  readonly args?: readonly Text[];
+  readonly env?: Readonly<Record<string, Text | SecretHandle>>;
+  /** Private files for the host to write, by the name given to `filePath`. */
+  readonly files?: Readonly<Record<string, Text>>;
+  /** Deep-merged with that of the other slots, then handed to the `config` slot. */
+  readonly config?: JsonObject;
+}
+
+/** Which conversation a launch opens. The host chooses every id. */
+export type Conversation =
+  | { readonly kind: 'new'; readonly id: string }
+  | { readonly kind: 'resume'; readonly id: string }
+  | { readonly kind: 'fork'; readonly from: string; readonly id: string }
+  | { readonly kind: 'pick' };
+
+export interface McpEndpoint {
+  readonly name: string;
+  readonly url: string;
+  /** The variable that holds the bearer token. The host sets it. */
+  readonly tokenEnv: string;
+}
+
+export interface HookForwarder {
+  /**
+   * The shell line that passes a hook's stdin to the host. It is the same in every launch and in any
+   * shell, and always exits 0.
+   */
+  command(event: string): string;
+}
+
+export interface SlotContext {
+  readonly conversation: Conversation['kind'];
+  /** The values of the registration's `options`. */
+  readonly options: Readonly<Record<string, boolean>>;
+  /** What the provider's `preflight` found, if it has one and it succeeded. */
+  readonly preflight: Json | undefined;
+}
+
+type Slot<Input> = (input: Input, context: SlotContext) => Contribution;
+
+/** A short run of the CLI itself, which the host limits in time and size. */
+export interface Probe<Result> {
+  readonly args: readonly string[];
+  readonly stdin?: string;
+  /** Called with the output so far. Returning a value ends the probe. */
+  read(stdout: string): Result | undefined;
+}
+
+/**
+ * Pure functions from host-validated inputs to parts of a launch. A harness fills the slots that its CLI
+ * has a safe per-launch surface for, and leaves out the rest.
+ */
+export interface Provider {
+  base?(context: SlotContext): Contribution;
+  /** Starts a conversation under an id of the host's. Omit it where the CLI makes its own ids. */
+  readonly create?: Slot<{ id: string }>;
+  readonly resume?: Slot<{ id: string }>;
+  /** `id` is for the copy. It counts only where `create` is present too. */
+  readonly fork?: Slot<{ from: string; id: string }>;
+  /** Opens the CLI's own list of conversations. */
+  pick?(context: SlotContext): Contribution;
+  readonly mcp?: Slot<McpEndpoint>;
+  readonly guidance?: Slot<string>;
+  readonly hooks?: Slot<HookForwarder>;
+  readonly model?: Slot<string>;
+  readonly effort?: Slot<string>;
+  readonly policy?: Slot<Policy>;
+  /** Passes on the merged `config` of all earlier slots, for CLIs that honour only one such layer. */
+  readonly config?: Slot<JsonObject>;
+  readonly prompt?: Slot<string>;
+  /** Asks the CLI for something that the slots need. If it fails, the launch goes on without hooks. */
+  preflight?(hooks: HookForwarder): Probe<Json>;
+}

@@ -1,0 +1,70 @@
+import type { InputAdapter, ObserveAdapter, ReplyAdapter, TranscriptAdapter } from './observe.ts';
+import type { Policy, PolicySupport } from './policy.ts';
+import type { Provider } from './provider.ts';
+
+export const SCOPES = ['local', 'remote'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/** `resume` opens the CLI's own list of conversations. `unrestricted` starts with that policy. */
+export type Posture = 'default' | 'resume' | 'unrestricted';
+
+export interface Profile {
+  /** The name given to `reins run`. It is unique across the roster. */
+  readonly id: string;
+  readonly label: string;
+  readonly posture: Posture;
+}
+
+/** A glyph on a 24 by 24 grid, drawn with a round stroke 2 units wide. */
+export interface Icon {
+  readonly path: string;
+  readonly color: string;
+}
+
+export interface Verification {
+  /** Arguments that make the CLI print its version and exit. */
+  readonly args: readonly string[];
+  readonly installHint: string;
+}
+
+/** A switch in Settings, whose value the slots receive. */
+export interface HarnessOption {
+  readonly id: string;
+  readonly label: string;
+  readonly description: string;
+  readonly default: boolean;
+}
+
+/** Everything Reins knows about one CLI: data and pure functions. */
+export interface HarnessRegistration {
+  readonly id: string;
+  readonly label: string;
+  readonly icon: Icon;
+  /** A program on the PATH, or the user's own shell. */
+  readonly command: string | { readonly loginShell: true };
+  readonly profiles: readonly Profile[];
+  readonly defaultProfile: string;
+  readonly supportedScopes: readonly Scope[];
+  /** Without it, the host only checks that the command exists. */
+  readonly verification?: Verification;
+  readonly provider: Provider;
+
+  /** The policies that the `policy` slot can state. A harness without that slot ranks as `unrestricted`. */
+  readonly policies?: Readonly<Partial<Record<Policy, PolicySupport>>>;
+  /** Suggestions for the launcher. Any other model name is accepted too. */
+  readonly models?: readonly string[];
+  readonly efforts?: readonly string[];
+  readonly options?: readonly HarnessOption[];
+  /**
+   * The flags that users may add, and whether each takes a value. List none that widens the policy,
+   * chooses a conversation or replaces what a slot passes.
+   */
+  readonly extraFlags?: Readonly<Record<string, 'switch' | 'value'>>;
+  /** Variables by which this CLI marks its children. No launch of any harness inherits them. */
+  readonly parentMarkers?: readonly string[];
+
+  readonly observe?: ObserveAdapter;
+  readonly input?: InputAdapter;
+  readonly reply?: ReplyAdapter;
+  readonly transcript?: TranscriptAdapter;
+}

@@ -1,0 +1,142 @@
+import { POLICIES } from '@reins/harness-sdk';
+import { z } from 'zod';
+import { type Layout, layoutSchema } from './layout.ts';
+import { type Delivery, type HostState, type Project, SESSION_STATES, type Session } from './model.ts';
+import { effortName, modelName } from './names.ts';
+import type { TerminalFrame } from './terminal/stream.ts';
+
+/** Linux allows 128 KiB in one argv word. */
+export const MAX_PROMPT_BYTES = 120_000;
+const MAX_INPUT_LENGTH = 8_000_000;
+const MAX_WAIT_MS = 2 ** 31 - 1;
+
+const id = z.string().min(1).max(200);
+const path = z
+  .string()
+  .min(1)
+  .max(4096)
+  .regex(/^[^\0]*$/, 'A path cannot hold a NUL byte');
+const title = z.string().trim().max(200);
+const policy = z.enum(POLICIES);
+const prompt = z
+  .string()
+  .max(MAX_PROMPT_BYTES, `The text is longer than ${MAX_PROMPT_BYTES} bytes`)
+  .regex(/^[^\0]*$/, 'The text cannot hold a NUL byte');
+const size = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) });
+/** The message of a `needs-consent` error that the user has agreed to. */
+const consent = z.string().optional();
+/** Chosen by the caller, and unique within its connection. */
+const view = z.int().nonnegative();
+
+function method<Result = null>() {
+  return <Shape extends z.ZodRawShape>(shape: Shape) =>
+    ({ input: z.strictObject(shape) }) as { input: z.ZodObject<Shape, z.core.$strict>; result: Result };
+}
+
+/**
+ * Every call that the window, a browser or the `reins` command can make. A session is named by its id or
+ * a unique start of it, and a project by its id or name.
+ */
+export const API = {
+  /** Returns the whole state. From then on the connection receives every change as an event. */
+  'state.watch': method<HostState>()({}),
+  'state.get': method<HostState>()({}),
+
+  'host.status': method<{ pid: number; keeperPids: number[]; kind: 'desktop' | 'windowless'; home: string }>()(
+    {},
+  ),
+  /** Agents go on unless `stopAll` is set. */
+  'host.quit': method()({ stopAll: z.boolean() }),
+  /** Starts the browser interface if it is off, and returns its address with the token. */
+  'host.serve': method<{ url: string }>()({ port: z.int().min(0).max(65535), host: id }),
+
+  /** Only with the desktop app: the system's folder dialog. */
+  'desktop.pickFolder': method<string | null>()({}),
+  'desktop.show': method()({ project: id.optional() }),
+
+  /** Reads the login shell's environment and looks for every CLI again. */
+  'harnesses.refresh': method()({}),
+
+  /** Completes a partly typed path, which may start with `~`, to folders. */
+  'folders.complete': method<string[]>()({ path: z.string().max(4096) }),
+  /** Returns the existing project if the folder is one already. */
+  'projects.add': method<Project>()({ path, name: title.min(1).optional() }),
+  'projects.rename': method()({ project: id, name: title.min(1) }),
+  /** Refused while the project has sessions. The folder is untouched. */
+  'projects.remove': method()({ project: id }),
+  /** The innermost project that holds a folder. */
+  'projects.find': method<Project | null>()({ path }),
+
+  'sessions.launch': method<Session>()({
+    project: id,
+    profile: id,
+    /** A folder inside the project. The default is its root. */
+    cwd: path.optional(),
+    prompt: prompt.optional(),
+    model: modelName.optional(),
+    effort: effortName.optional(),
+    policy: policy.optional(),
+    consent,
+    size: size.optional(),
+  }),
+  'sessions.resume': method<Session>()({
+    id,
+    /**
+     * `last-known` answers `conversation-unclear`, and `pick` opens the CLI's own list instead. `fresh`
+     * starts a new conversation in the same session.
+     */
+    conversation: z.enum(['exact', 'last-known', 'pick', 'fresh']).default('exact'),
+    policy: policy.optional(),
+    consent,
+    size: size.optional(),
+  }),
+  'sessions.fork': method<Session>()({ id, consent, size: size.optional() }),
+  /** Resolves once every process that the session started has ended. */
+  'sessions.stop': method()({ id }),
+  /** Stops the session and takes it off the list. The CLI's own transcript stays. */
+  'sessions.remove': method()({ id }),
+  /** An empty title goes back to the automatic one. */
+  'sessions.rename': method()({ id, title }),
+  /** `asTyped` lets the CLI read the text as one of its own commands. */
+  'sessions.send': method<Delivery>()({ id, text: prompt, asTyped: z.boolean().default(false) }),
+  'sessions.read': method<string>()({ id, all: z.boolean().default(false) }),
+  'sessions.wait': method<Session>()({
+    id,
+    states: z.array(z.enum(SESSION_STATES)).min(1),
+    timeoutMs: z.number().min(0).max(MAX_WAIT_MS).optional(),
+  }),
+
+  /** Frames follow as `terminal` events. An ended session gives one snapshot, of its last screen. */
+  'terminal.attach': method()({ id, view }),
+  'terminal.detach': method()({ view }),
+  /** The view has parsed every frame up to `seq`. A view that stops saying so is skipped ahead. */
+  'terminal.ack': method()({ view, seq: z.int().nonnegative() }),
+  /** With `binary`, each character is one byte. */
+  'terminal.input': method()({ view, data: z.string().max(MAX_INPUT_LENGTH), binary: z.boolean().optional() }),
+  'terminal.resize': method()({ view, size }),
+  'terminal.focus': method()({ view, focused: z.boolean() }),
+  /** The theme now on show, which terminals report to programs that ask. */
+  'terminal.theme': method()({ scheme: z.enum(['light', 'dark']) }),
+
+  /** Edits one value in the settings file and keeps its comments. No `value` goes back to the default. */
+  'settings.set': method()({ path: z.array(id).min(1).max(4), value: z.json().optional() }),
+  /** The desktop app and the browser each have their own layout. */
+  'layout.get': method<Layout | null>()({}),
+  'layout.set': method()({ layout: layoutSchema }),
+};
+
+export type ApiName = keyof typeof API;
+export type ApiMethods = {
+  [Name in ApiName]: { params: z.input<(typeof API)[Name]['input']>; result: (typeof API)[Name]['result'] };
+};
+
+export interface ApiEvents {
+  /** The parts of the state that changed, other than sessions. */
+  state: Partial<Omit<HostState, 'sessions'>>;
+  /** A new or changed session. */
+  session: Session;
+  sessionRemoved: { id: string };
+  terminal: { view: number; frame: TerminalFrame };
+  /** From the desktop app's menu, or from `reins <path>`. */
+  command: { name: 'new-session' | 'add-project' | 'palette' | 'settings' | 'stop-all-and-quit'; project?: string };
+}

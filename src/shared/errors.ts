@@ -1,0 +1,31 @@
+/**
+ * - `invalid`: the call itself is wrong.
+ * - `needs-consent`: repeat the launch with the message as `consent`, once the user has agreed to it.
+ * - `cannot-resume`: the exact conversation is out of reach. Offer a fresh start.
+ * - `conversation-unclear`: the CLI changed conversation and never named the new one. Ask the user.
+ * - `disconnected`: the other side went away, so the outcome is unknown.
+ */
+export type ErrorCode =
+  | 'invalid'
+  | 'not-found'
+  | 'refused'
+  | 'needs-consent'
+  | 'cannot-resume'
+  | 'conversation-unclear'
+  | 'timeout'
+  | 'disconnected'
+  | 'internal';
+
+/** An expected failure. Its message names the cause and tells the user what to do. */
+export class ReinsError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

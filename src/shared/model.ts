@@ -1,0 +1,102 @@
+import type { Capability, HarnessOption, Icon, Policy, Profile } from '@reins/harness-sdk';
+import type { Settings } from './settings.ts';
+
+export const SESSION_STATES = [
+  'starting',
+  'working',
+  'needs-you',
+  'idle',
+  'error',
+  'limited',
+  'unknown',
+  'disconnected',
+  'exited',
+] as const;
+export type SessionState = (typeof SESSION_STATES)[number];
+
+export interface Project {
+  id: string;
+  name: string;
+  /** The folder's real path. */
+  path: string;
+}
+
+export interface Status {
+  state: SessionState;
+  /** The question, activity or error. It comes from the agent, so it is only ever shown as text. */
+  detail: string | null;
+  /** Which evidence decided the state. */
+  evidence: 'report' | 'hook' | 'title' | 'screen' | 'process' | 'none';
+}
+
+export interface SessionEnd {
+  /** `interrupted` is a reboot or a keeper crash. `failed` is a launch that never got going. */
+  reason: 'exited' | 'stopped' | 'interrupted' | 'failed';
+  /** A sentence for the user. */
+  message: string;
+}
+
+export interface Session extends Status {
+  id: string;
+  projectId: string;
+  harness: string;
+  cwd: string;
+  title: string;
+  branch: string | null;
+  createdAt: number;
+  /** When the state last changed. */
+  since: number;
+  /** When a turn last ran to its end, subagents included. */
+  finishedAt: number | null;
+  /** Why state or identity is detected less well than usual, such as hooks being turned off. */
+  limitedDetection: string | null;
+  /** Prompts waiting in the input queue. */
+  queued: number;
+  pid: number | null;
+  nativeId: string | null;
+  model: string | null;
+  effort: string | null;
+  policy: Policy;
+  /** Set exactly when the state is `exited`. */
+  end: SessionEnd | null;
+}
+
+export type Availability =
+  | { status: 'checking' }
+  | { status: 'ready'; path: string; version: string | null }
+  | { status: 'missing' | 'broken'; message: string; installHint: string | null };
+
+export interface Harness {
+  id: string;
+  label: string;
+  icon: Icon;
+  profiles: readonly Profile[];
+  defaultProfile: string;
+  capabilities: readonly Capability[];
+  policies: readonly { policy: Policy; grantsMore: string | null }[];
+  models: readonly string[];
+  efforts: readonly string[];
+  options: readonly HarnessOption[];
+  extraFlags: readonly string[];
+  enabled: boolean;
+  availability: Availability;
+}
+
+/** The reading of the login shell's environment, which finding the CLIs waits for. */
+export type ShellEnvironment = { status: 'waiting' | 'ready' } | { status: 'failed'; message: string };
+
+export interface HostState {
+  version: string;
+  projects: Project[];
+  sessions: Session[];
+  harnesses: Harness[];
+  environment: ShellEnvironment;
+  /** While the file is broken, `settings` holds its last good content, and nothing can be launched. */
+  settings: Settings;
+  settingsFile: { path: string; error: string | null };
+}
+
+/** `unconfirmed`: the text was typed, but nothing showed that the CLI took it. It is never typed again. */
+export type Delivery =
+  | { outcome: 'delivered' }
+  | { outcome: 'queued' | 'unconfirmed'; reason: string };
