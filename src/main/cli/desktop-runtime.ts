@@ -1,0 +1,46 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Set to 1 to accept the stand-in, whose Chromium lacks the security fixes of the pinned Electron. */
+export const STAND_IN_SWITCH = 'REINS_STAND_IN_ELECTRON';
+
+export type DesktopRuntime = { command: string; args: string[] } | { unavailable: string };
+
+export function standInFolder(root: string): string {
+  return join(root, '.runtime', 'electron');
+}
+
+/** The binary that the `electron` package has downloaded, if it has. */
+export function downloadedElectron(root: string): string | undefined {
+  const folder = join(root, 'node_modules', 'electron');
+  const pointer = join(folder, 'path.txt');
+  if (!existsSync(pointer)) return undefined;
+  const binary = join(folder, 'dist', readFileSync(pointer, 'utf8'));
+  return existsSync(binary) ? binary : undefined;
+}
+
+export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
+  return process.platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
+}
+
+/** The whole command that opens the app checked out at `root`, or one sentence on why there is none. */
+export function findDesktopRuntime(root: string, env: NodeJS.ProcessEnv = process.env): DesktopRuntime {
+  if (!hasDisplay(env)) return { unavailable: 'There is no display.' };
+
+  // Chromium refuses to start its sandbox as root.
+  const args = process.getuid?.() === 0 ? ['--no-sandbox', root] : [root];
+  const downloaded = downloadedElectron(root);
+  if (downloaded) return { command: downloaded, args };
+
+  if (env[STAND_IN_SWITCH] !== '1') {
+    return {
+      unavailable: `Electron is not downloaded; "${STAND_IN_SWITCH}=1 npm start" uses an older stand-in from conda-forge.`,
+    };
+  }
+  const standIn = join(standInFolder(root), 'electron');
+  if (!existsSync(standIn)) {
+    return { unavailable: 'Neither Electron nor its stand-in is installed; "npm start" installs one.' };
+  }
+  // The stand-in's GL libraries are not the ones Chromium expects, and leave the window blank.
+  return { command: standIn, args: ['--disable-gpu', ...args] };
+}

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+
+const blocks = ({ content }) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
+
+/** What the CLI adds to the user's side of the conversation by itself. */
+const INJECTED = /^\s*<(system-reminder|local-command-\w+|command-name)>|^\[Request interrupted/;
+
+function contentBlock(reply) {
+  if (reply.text !== undefined) {
+    return [
+      { type: 'text', text: '' },
+      { type: 'text_delta', text: reply.text },
+    ];
+  }
+  const { name, input } =
+    reply.mcp ??
+    (reply.shell
+      ? { name: 'Bash', input: { command: reply.shell, description: 'Run the command' } }
+      : {
+          name: 'Agent',
+          input: { description: 'Side task', prompt: reply.subagent, subagent_type: 'general-purpose' },
+        });
+  return [
+    { type: 'tool_use', id: `toolu_${randomUUID().replaceAll('-', '')}`, name, input: {} },
+    { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+  ];
+}
+
+/** Anthropic's Messages API, as Claude Code speaks it. */
+export const messagesApi = {
+  cli: 'claude',
+
+  isTitleRequest: (body) => !body.tools?.length,
+
+  /** The user's side of the conversation, in order, as `{ prompt }` and `{ toolResult }`. */
+  inputs: (body) =>
+    body.messages
+      .filter(({ role }) => role === 'user')
+      .flatMap(blocks)
+      .flatMap((block) => {
+        if (block.type === 'tool_result') return { toolResult: JSON.stringify(block.content) };
+        return block.type === 'text' && !INJECTED.test(block.text) ? { prompt: block.text } : [];
+      }),
+
+  events(reply, body) {
+    const [block, delta] = contentBlock(reply);
+    const usage = { input_tokens: 10, output_tokens: 10 };
+    const message = {
+      id: `msg_${randomUUID()}`,
+      type: 'message',
+      role: 'assistant',
+      model: body.model,
+      content: [],
+      usage,
+    };
+    return [
+      { type: 'message_start', message },
+      { type: 'content_block_start', index: 0, content_block: block },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      {
+        type: 'message_delta',
+        delta: { stop_reason: block.type === 'text' ? 'end_turn' : 'tool_use' },
+        usage,
+      },
+      { type: 'message_stop' },
+    ];
+  },
+};

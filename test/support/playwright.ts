@@ -1,0 +1,45 @@
+import { _electron, test as base, chromium } from '@playwright/test';
+import { findDesktopRuntime, STAND_IN_SWITCH } from '../../src/main/cli/desktop-runtime.ts';
+import { ROOT } from './paths.ts';
+import { findProgram, requires } from './requires.ts';
+import { worldFixture } from './world.ts';
+
+export { expect } from '@playwright/test';
+
+export const test = base.extend({
+  world: worldFixture,
+
+  /** Opens the built app in the world and gives `{ app, page }`. Call it again after a quit or a kill. */
+  openApp: async ({ world }, use, testInfo) => {
+    const runtime = findDesktopRuntime(ROOT, { ...process.env, [STAND_IN_SWITCH]: '1' });
+    test.skip(
+      'unavailable' in runtime,
+      `${runtime.unavailable} To run this test: sudo apt-get install xvfb xauth && npm test`,
+    );
+    let page;
+    await use(async () => {
+      const { command: executablePath, args } = runtime;
+      const app = await _electron.launch({ executablePath, args, env: world.env, cwd: world.home });
+      page = await app.firstWindow();
+      return { app, page };
+    });
+    if (testInfo.status !== testInfo.expectedStatus) {
+      // The test may have ended the app on purpose.
+      await page?.screenshot({ path: testInfo.outputPath('failure.png'), timeout: 5000 }).catch(() => {});
+    }
+  },
+
+  /** The app, already open: `{ app, page }`. */
+  desktop: async ({ openApp }, use) => use(await openApp()),
+
+  /** The address that `reins serve` prints, open in the system's Chromium: `{ page, url }`. */
+  served: async ({ world }, use) => {
+    requires(test, 'chromium');
+    const url = await world.reins.serve();
+    const browser = await chromium.launch({ executablePath: findProgram('chromium') });
+    const page = await browser.newPage();
+    await page.goto(url);
+    await use({ page, url });
+    await browser.close();
+  },
+});

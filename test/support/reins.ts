@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { REINS } from './paths.ts';
+import { until } from './until.ts';
+
+const WAIT_SECONDS = 45;
+
+/** Drives `bin/reins` from the folder `cwd`. Later changes to `env` apply to later commands. */
+export function reinsDriver(cwd, env) {
+  const start = (args) => spawn(REINS, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+
+  /** Gives `{ code, stdout, stderr }`, whatever the exit code. */
+  async function attempt(...args) {
+    const child = start(args);
+    const [[code], stdout, stderr] = await Promise.all([
+      once(child, 'exit'),
+      text(child.stdout),
+      text(child.stderr),
+    ]);
+    return { code, stdout, stderr };
+  }
+
+  /** Gives the output, or throws if the command fails. */
+  async function reins(...args) {
+    const { code, stdout, stderr } = await attempt(...args);
+    if (code !== 0) throw new Error(`reins ${args.join(' ').slice(0, 200)} exited with ${code}: ${stderr}`);
+    return stdout.trimEnd();
+  }
+
+  const ls = async () => JSON.parse(await reins('ls', '--json'));
+
+  return Object.assign(reins, {
+    attempt,
+    ls,
+    status: async () => JSON.parse(await reins('status', '--json')),
+    session: async (id) => (await ls()).find((session) => session.id === id),
+    /** Gives the new session's id. */
+    run: (profile, ...flags) => reins('run', profile, ...flags),
+    send: (id, prompt) => reins('send', id, '--', prompt),
+    read: (id, ...flags) => reins('read', id, ...flags),
+    wait: (id, states) => reins('wait', id, '--for', states, '--timeout', String(WAIT_SECONDS)),
+
+    /** Starts `reins serve` and gives the address it prints, token included. */
+    async serve() {
+      const child = start(['serve', '--port', '0']);
+      let output = '';
+      for (const stream of [child.stdout, child.stderr])
+        stream.on('data', (chunk) => {
+          output += chunk;
+        });
+      return until('reins serve to print its address', () => {
+        const address = /(http:\/\/\S+)\s/.exec(output)?.[1];
+        if (!address && child.exitCode) throw new Error(`reins serve failed: ${output}`);
+        return address;
+      });
+    },
+  });
+}

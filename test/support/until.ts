@@ -1,0 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const TIMEOUT_MS = 30_000;
+const INTERVAL_MS = 25;
+
+/** Polls until `probe` gives something truthy, and returns that. `what` completes "Timed out waiting for". */
+export async function until(what, probe) {
+  const deadline = Date.now() + TIMEOUT_MS;
+  for (;;) {
+    const value = await probe();
+    if (value) return value;
+    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${what}.`);
+    await sleep(INTERVAL_MS);
+  }
+}

@@ -1,0 +1,101 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { startMockModel } from './mock-model/server.ts';
+import { LIVE_CLIS, ROOT } from './paths.ts';
+import { killProcessesOf, processesOf } from './processes.ts';
+import { reinsDriver } from './reins.ts';
+
+/** Not the system's temp folder, where Codex refuses to keep its helpers. */
+const WORLDS = join(ROOT, '.runtime/worlds');
+
+const codexConfig = (url, project) => `model_provider = "mock"
+check_for_update_on_startup = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "${url}/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+
+[projects.${JSON.stringify(project)}]
+trust_level = "trusted"
+`;
+
+function scratchFolder(parent, prefix) {
+  mkdirSync(parent, { recursive: true });
+  return realpathSync(mkdtempSync(join(parent, prefix)));
+}
+
+/**
+ * A user who exists for one test: a home, a git repository that both CLIs trust, a data folder for Reins and a
+ * mock model. Nothing of the real user's environment gets in but the display.
+ */
+export async function createWorld(parent = WORLDS) {
+  const home = scratchFolder(parent, 'home-');
+  const project = join(home, 'project');
+  // Sockets live here, and their paths may not be much longer than 100 bytes.
+  const dataFolder = scratchFolder(tmpdir(), 'reins-');
+  const model = await startMockModel();
+  const tools = `${LIVE_CLIS}:${dirname(process.execPath)}`;
+  const { DISPLAY, XAUTHORITY } = process.env;
+  const env = {
+    ...(DISPLAY && { DISPLAY }),
+    ...(XAUTHORITY && { XAUTHORITY }),
+    HOME: home,
+    REINS_HOME: dataFolder,
+    PATH: `${tools}:/usr/bin:/bin`,
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_AUTH_TOKEN: 'dummy',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    MOCK_KEY: 'dummy',
+  };
+
+  /** Writes a file under the home, an object as JSON, and gives its path. */
+  function write(name, content, mode = 0o644) {
+    const path = join(home, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content), { mode });
+    return path;
+  }
+
+  // A login shell's /etc/profile may reset PATH.
+  write('.profile', `export PATH='${tools}':"$PATH"\nPS1='$ '\n`);
+  write('.claude.json', {
+    hasCompletedOnboarding: true,
+    projects: { [project]: { hasTrustDialogAccepted: true } },
+  });
+  write('.codex/config.toml', codexConfig(model.url, project));
+  // Without a repository of its own, the project would count as part of this one.
+  execFileSync('git', ['init', '--quiet', '--initial-branch=main', project], { env });
+
+  return {
+    home,
+    project,
+    dataFolder,
+    env,
+    model,
+    write,
+    reins: reinsDriver(project, env),
+    pids: () => processesOf(home),
+    killEverything: () => killProcessesOf(home),
+    async dispose() {
+      await killProcessesOf(home);
+      model.close();
+      for (const folder of [home, dataFolder])
+        rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}
+
+/** The `world` fixture, in the form that both Vitest and Playwright take. */
+export async function worldFixture({}, use) {
+  const world = await createWorld();
+  await use(world);
+  await world.dispose();
+}
