@@ -44,6 +44,9 @@ export const responsesApi = {
   inputs: (body) =>
     body.input.flatMap((item) => {
       if (item.type?.endsWith('_call_output')) return { toolResult: JSON.stringify(item.output) };
+      // A subagent's task.
+      const task = item.type === 'agent_message' && item.content.at(-1).encrypted_content;
+      if (task) return { prompt: task };
       if (item.role !== 'user') return [];
       return item.content
         .filter(({ text }) => text && !INJECTED.test(text))
