@@ -9,6 +9,7 @@ const patient = {
 
 export default defineConfig({
   test: {
+    reporters: ['default', './test/support/skip-reporter.ts'],
     projects: [
       {
         test: {

@@ -1,7 +1,8 @@
 // Usage: node scripts/build.mjs [part...]. With no part named, everything is built.
-import { resolve } from 'node:path';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 import { bundleOptions, ENTRIES } from './bundles.mjs';
+import { ROOT } from './command.mjs';
 
 const PARTS = [...Object.keys(ENTRIES), 'renderer'];
 const parts = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
@@ -14,7 +15,7 @@ if (unknown !== undefined) {
 
 async function buildRenderer() {
   const vite = await import('vite');
-  await vite.build({ configFile: resolve(import.meta.dirname, '../vite.config.ts'), logLevel: 'warn' });
+  await vite.build({ configFile: join(ROOT, 'vite.config.ts'), logLevel: 'warn' });
 }
 
 const bundles = parts.filter((part) => part in ENTRIES);

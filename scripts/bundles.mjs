@@ -1,7 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
-
-const root = resolve(import.meta.dirname, '..');
+import { ROOT } from './command.mjs';
 
 export const ENTRIES = {
   electron: 'src/main/electron/main.ts',
@@ -24,8 +22,8 @@ const rawImports = {
 /** esbuild options for the named entries. Each bundle stands alone, so an update cannot change a running one. */
 export function bundleOptions(names) {
   return {
-    absWorkingDir: root,
-    entryPoints: Object.fromEntries(names.map((name) => [name, join(root, ENTRIES[name])])),
+    absWorkingDir: ROOT,
+    entryPoints: Object.fromEntries(names.map((name) => [name, ENTRIES[name]])),
     outdir: 'out/main',
     outExtension: { '.js': '.cjs' },
     bundle: true,

@@ -1,5 +1,5 @@
 import { _electron, test as base, chromium } from '@playwright/test';
-import { findDesktopRuntime, STAND_IN_SWITCH } from '../../src/main/cli/desktop-runtime.ts';
+import { findDesktopRuntime, hasDisplay, STAND_IN_SWITCH } from '../../src/main/cli/desktop-runtime.ts';
 import { ROOT } from './paths.ts';
 import { findProgram, requires } from './requires.ts';
 import { worldFixture } from './world.ts';
@@ -12,10 +12,8 @@ export const test = base.extend({
   /** Opens the built app in the world and gives `{ app, page }`. Call it again after a quit or a kill. */
   openApp: async ({ world }, use, testInfo) => {
     const runtime = findDesktopRuntime(ROOT, { ...process.env, [STAND_IN_SWITCH]: '1' });
-    test.skip(
-      'unavailable' in runtime,
-      `${runtime.unavailable} To run this test: sudo apt-get install xvfb xauth && npm test`,
-    );
+    if (!hasDisplay(process.env)) requires(test, 'xvfb-run', 'xauth');
+    test.skip('unavailable' in runtime, runtime.unavailable);
     let page;
     await use(async () => {
       const { command: executablePath, args } = runtime;

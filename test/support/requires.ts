@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
+/** Programs that are not named like their package. */
+const PACKAGES = { 'xvfb-run': 'xvfb', setpriv: 'util-linux' };
+
 export const findProgram = (name) =>
   process.env.PATH.split(delimiter)
     .map((folder) => join(folder, name))
@@ -8,10 +11,10 @@ export const findProgram = (name) =>
 
 /**
  * Skips the running test unless the programs are installed. `runner` is Vitest's test context or Playwright's
- * `test`. Each program is named like its package. In CI the reporters turn any skip into a failure.
+ * `test`. In CI, `skip-reporter.ts` turns any skip into a failure.
  */
 export function requires(runner, ...programs) {
-  const missing = programs.filter((name) => !findProgram(name)).join(' ');
+  const missing = programs.filter((name) => !findProgram(name)).map((name) => PACKAGES[name] ?? name);
   const install = process.platform === 'darwin' ? 'brew install' : 'sudo apt-get install';
-  runner.skip(missing !== '', `To run this test: ${install} ${missing}`);
+  runner.skip(missing.length > 0, `To run this test: ${install} ${missing.join(' ')}`);
 }

@@ -1,10 +1,15 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Set to 1 to accept the stand-in, whose Chromium lacks the security fixes of the pinned Electron. */
 export const STAND_IN_SWITCH = 'REINS_STAND_IN_ELECTRON';
 
-export type DesktopRuntime = { command: string; args: string[] } | { unavailable: string };
+type DesktopRuntime = { command: string; args: string[] } | { unavailable: string };
+
+export function acceptsStandIn(env: NodeJS.ProcessEnv): boolean {
+  return env[STAND_IN_SWITCH] === '1';
+}
 
 export function standInFolder(root: string): string {
   return join(root, '.runtime', 'electron');
@@ -23,6 +28,15 @@ export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
   return process.platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }
 
+function ifLoadable(command: string, args: string[]): DesktopRuntime {
+  const libraries =
+    process.platform === 'linux' ? spawnSync('ldd', [command], { encoding: 'utf8' }).stdout : '';
+  const missing = /(\S+) => not found/.exec(libraries ?? '')?.[1];
+  if (missing === undefined) return { command, args };
+  const install = 'sudo apt-get install libgtk-3-0 libnss3 libasound2 libgbm1';
+  return { unavailable: `Electron needs ${missing}; on Debian, "${install}" adds its libraries.` };
+}
+
 /** The whole command that opens the app checked out at `root`, or one sentence on why there is none. */
 export function findDesktopRuntime(root: string, env: NodeJS.ProcessEnv = process.env): DesktopRuntime {
   if (!hasDisplay(env)) return { unavailable: 'There is no display.' };
@@ -30,17 +44,19 @@ export function findDesktopRuntime(root: string, env: NodeJS.ProcessEnv = proces
   // Chromium refuses to start its sandbox as root.
   const args = process.getuid?.() === 0 ? ['--no-sandbox', root] : [root];
   const downloaded = downloadedElectron(root);
-  if (downloaded) return { command: downloaded, args };
+  if (downloaded) return ifLoadable(downloaded, args);
 
-  if (env[STAND_IN_SWITCH] !== '1') {
+  if (!acceptsStandIn(env)) {
     return {
       unavailable: `Electron is not downloaded; "${STAND_IN_SWITCH}=1 npm start" uses an older stand-in from conda-forge.`,
     };
   }
   const standIn = join(standInFolder(root), 'electron');
   if (!existsSync(standIn)) {
-    return { unavailable: 'Neither Electron nor its stand-in is installed; "npm start" installs one.' };
+    return {
+      unavailable: 'Electron is not downloaded, nor is its stand-in, which needs micromamba on Linux x64.',
+    };
   }
   // The stand-in's GL libraries are not the ones Chromium expects, and leave the window blank.
-  return { command: standIn, args: ['--disable-gpu', ...args] };
+  return ifLoadable(standIn, ['--disable-gpu', ...args]);
 }

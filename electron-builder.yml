@@ -1,0 +1,13 @@
+appId: app.reins.desktop
+directories:
+  output: dist
+files:
+  - out/**
+  - '!out/**/*.map'
+# node-pty ships N-API binaries, which load in Electron as they are, but not from inside an archive.
+npmRebuild: false
+asarUnpack:
+  - node_modules/node-pty/**
+linux:
+  target: dir
+  category: Development

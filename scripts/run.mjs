@@ -1,0 +1,109 @@
+// Usage: node scripts/run.mjs <task> [argument...]. Every npm script comes through here, and so installs what it needs.
+import { delimiter, dirname, join } from 'node:path';
+import { Failure, ROOT, run, succeeds } from './command.mjs';
+import { ensureElectron, ensureNode, ensurePackages, STAND_IN } from './setup.mjs';
+
+const LIVE_CLIS = 'test/live-clis';
+
+/** TypeScript, so it loads only once the Node is new enough. */
+const desktop = () => import('../src/main/cli/desktop-runtime.ts');
+
+async function ensureElectronForUse() {
+  const { acceptsStandIn } = await desktop();
+  await ensureElectron({ acceptStandIn: acceptsStandIn(process.env) });
+}
+
+/** Words that run a command with no network but loopback, so that the real CLIs can reach only the mock. */
+function offline() {
+  const asRoot = process.getuid() === 0;
+  const unshare = ['unshare', '--net', ...(asRoot ? [] : ['--map-current-user', '--keep-caps'])];
+  const dropCapabilities = asRoot ? [] : ['setpriv', '--inh-caps=-all', '--ambient-caps=-all'];
+  const words = [...unshare, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...dropCapabilities];
+  if (succeeds([...words, 'true'])) return words;
+  console.error('No network namespace is to be had here, so the tests run with the network.');
+  return [];
+}
+
+/** Words that give a command a display, if it has none and Xvfb is installed. */
+async function onDisplay() {
+  const { hasDisplay } = await desktop();
+  const needed = !hasDisplay(process.env) && succeeds(['xvfb-run', '--help']);
+  return needed ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
+}
+
+const build = (parts = []) => run(['node', 'scripts/build.mjs', ...parts]);
+const typecheck = () => run(['tsc', '--build']);
+
+async function lint() {
+  await run(['biome', 'check', '--error-on-warnings']);
+  await run(['node', 'scripts/check-boundaries.mjs']);
+}
+
+async function vitest(args = []) {
+  await ensurePackages(LIVE_CLIS);
+  await run([...offline(), 'vitest', 'run', ...args]);
+}
+
+async function playwright(args = []) {
+  await ensurePackages(LIVE_CLIS);
+  await ensureElectron({ acceptStandIn: true });
+  await run([...offline(), ...(await onDisplay()), 'playwright', 'test', ...args]);
+}
+
+const TASKS = {
+  build,
+  typecheck,
+  lint,
+  format: (paths) => run(['biome', 'check', '--write', ...paths]),
+
+  async start(args) {
+    if ((await desktop()).hasDisplay(process.env)) await ensureElectronForUse();
+    await build();
+    // npm has moved to the package's folder, but a path argument is relative to the user's.
+    await run([join(ROOT, 'bin/reins'), '--foreground', ...args], { cwd: process.env.INIT_CWD });
+  },
+
+  async dev() {
+    await ensureElectronForUse();
+    await run(['node', 'scripts/dev.mjs']);
+  },
+
+  async test(args) {
+    if (args.length > 0)
+      throw new Failure('To choose tests, use "npm run test:node -- …" or "npm run test:e2e -- …".', 2);
+    for (const step of [lint, typecheck, build, vitest, playwright]) await step();
+  },
+  'test:node': (args) => build().then(() => vitest(args)),
+  'test:e2e': (args) => build().then(() => playwright(args)),
+
+  async record(names) {
+    await ensurePackages(LIVE_CLIS);
+    await run([...offline(), 'node', 'test/record/main.ts', ...names]);
+  },
+
+  async package(args) {
+    const { acceptsStandIn, downloadedElectron, standInFolder } = await desktop();
+    await ensureElectronForUse();
+    await build();
+    const standIn = [`-c.electronDist=${standInFolder(ROOT)}`, `-c.electronVersion=${STAND_IN.version}`];
+    const useStandIn = acceptsStandIn(process.env) && !downloadedElectron(ROOT);
+    await run(['electron-builder', '--dir', '--publish=never', ...(useStandIn ? standIn : []), ...args]);
+  },
+};
+
+async function main([name, ...args]) {
+  if (!Object.hasOwn(TASKS, name)) throw new Failure(`The tasks are: ${Object.keys(TASKS).join(', ')}.`, 2);
+  const node = await ensureNode();
+  if (node !== process.execPath) return run([node, import.meta.filename, name, ...args]);
+  process.env.PATH = [join(ROOT, 'node_modules/.bin'), dirname(node), process.env.PATH].join(delimiter);
+  await ensurePackages('.');
+  await TASKS[name](args);
+}
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  if (!(error instanceof Failure)) throw error;
+  if (error.message) console.error(error.message);
+  process.exitCode = error.exitCode;
+}
