@@ -42,6 +42,7 @@ const LAYERS = [
       node,
       shared,
       system,
+      typesOf(sdk),
       named('node-pty', '@xterm/headless'),
       (target) => target.startsWith('@xterm/addon-'),
     ],
