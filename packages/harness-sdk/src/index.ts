@@ -6,5 +6,7 @@ export * from './observe.ts';
 export * from './policy.ts';
 export * from './provider.ts';
 export * from './registration.ts';
+export * from './screens.ts';
 export * from './text.ts';
+export * from './turn-hooks.ts';
 export * from './validate.ts';

@@ -36,10 +36,10 @@ export interface HookReading {
   readonly conversation?: { readonly id: string; readonly saved: boolean };
   /** The user submitted this prompt. */
   readonly prompt?: string;
-  readonly subagent?: { readonly id: string; readonly running: boolean };
+  /** The ids of the subagents that are running now. */
+  readonly subagents?: readonly string[];
   /** The mode that the CLI is in now. */
   readonly policy?: Policy;
-  readonly model?: string;
 }
 
 export interface TitleReading {
@@ -55,7 +55,10 @@ export interface TitleReading {
  * `unknown` rather than a guess. The host reads OSC 7501 reports itself.
  */
 export interface ObserveAdapter {
-  hook?(event: string, payload: JsonObject): HookReading | undefined;
+  /** `subagents` are those that earlier readings left running. */
+  hook?(event: string, payload: JsonObject, subagents: readonly string[]): HookReading | undefined;
+  /** Whether a hook fires at launch. Otherwise none is expected before the first prompt. */
+  readonly hookAtLaunch?: boolean;
   title?(title: string): TitleReading | undefined;
   screen?(surface: Surface): Reading | undefined;
 }
@@ -79,6 +82,6 @@ export interface ReplyAdapter {
 export interface TranscriptAdapter {
   /** The CLI's data folder: the variable if it is set, or else a folder in the home. */
   readonly root: { readonly env: string; readonly inHome: string };
-  /** A glob below the root that matches the saved conversation with this id. */
+  /** A glob below the root that matches the saved conversation with this id, which may end in `*`. */
   pattern(id: string): string;
 }
