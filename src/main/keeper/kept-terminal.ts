@@ -1,0 +1,245 @@
+import { readFileSync } from 'node:fs';
+import type { Palette, TerminalFrame, TerminalSize } from '../../shared/terminal/stream.ts';
+import { unpack } from './archive.ts';
+import { Backlog } from './backlog.ts';
+import { logFault } from './log.ts';
+import { collectSoon } from './memory.ts';
+import { Mirror } from './mirror.ts';
+import type { KeeperMethods, TerminalExit, TerminalFacts } from './protocol.ts';
+import { Pty } from './pty.ts';
+import { Saver } from './saver.ts';
+import type { Scheduler } from './scheduler.ts';
+import { typedAfter } from './typed.ts';
+import { Viewers } from './viewers.ts';
+
+/** Output as short as an echo is parsed as it arrives, without a turn in the queue. */
+const ECHO_LENGTH = 1024;
+/** Long enough for a program to finish drawing what one key caused. */
+const FACTS_SETTLE_MS = 15;
+const FACTS_INTERVAL_MS = 100;
+/** Output is a flood until it has stayed below the size of a full read for this long. */
+const FLOOD_ENDS_MS = 100;
+/** The wait doubles with each hibernation, so that a program that prints now and then stops paying for it. */
+const MIN_IDLE_MS = 2000;
+const MAX_IDLE_MS = 120_000;
+/** With less scrollback there is too little to free. */
+const MIN_HIBERNATING_ROWS = 200;
+
+export interface TerminalOwner {
+  scheduler: Scheduler;
+  frame(view: number, frame: TerminalFrame): void;
+  /** The facts are built only if someone is there to hear them. */
+  facts(build: () => TerminalFacts): void;
+  exit(exit: TerminalExit): void;
+}
+
+/** One program with its mirror, views and files. */
+export class KeptTerminal {
+  readonly viewers: Viewers;
+  focused = false;
+
+  readonly #owner: TerminalOwner;
+  readonly #pty: Pty;
+  readonly #mirror: Mirror;
+  readonly #saver: Saver;
+  readonly #backlog = new Backlog();
+  #ended = false;
+  #typed = false;
+  #inputs = 0;
+  #outputAt = 0;
+  #floodAt = Number.NEGATIVE_INFINITY;
+  #published = { at: Number.NEGATIVE_INFINITY, foreground: 'launched' };
+  #factsTimer: NodeJS.Timeout | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
+  #idleMs = MIN_IDLE_MS;
+
+  constructor(launch: KeeperMethods['spawn']['params'], palette: Palette, owner: TerminalOwner) {
+    this.#owner = owner;
+    this.#pty = new Pty(
+      launch,
+      (text) => this.#receive(text),
+      (exitCode, signal) => void this.#end({ exitCode, signal, at: Date.now() }),
+    );
+    this.#mirror = new Mirror(launch.size, palette, (reply) => this.#pty.write(Buffer.from(reply)));
+    this.#saver = new Saver(launch.folder, () => {
+      // A job may take the terminal a while after the last output, and says nothing when it does.
+      if (this.#pty.foreground() !== this.#published.foreground) this.#publishSoon();
+      return this.#mirror.packGently();
+    });
+    this.viewers = new Viewers({
+      snapshot: (withHistory) => ({ ...this.#mirror.size, data: this.#mirror.snapshot(withHistory) }),
+      isFlooded: () => performance.now() - this.#floodAt < FLOOD_ENDS_MS,
+      send: owner.frame,
+    });
+    try {
+      if (launch.reviveFrom) this.#mirror.revive(unpack(readFileSync(launch.reviveFrom)));
+    } catch (error) {
+      // Old text that is missing or damaged is no reason to refuse the new program.
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') logFault(error);
+    }
+  }
+
+  get pid(): number {
+    return this.#pty.pid;
+  }
+
+  facts(): TerminalFacts {
+    this.#catchUp();
+    return this.#currentFacts();
+  }
+
+  read(all: boolean): string {
+    this.#catchUp();
+    return this.#mirror.text(all);
+  }
+
+  /** Returns false if the program could not be given the input. */
+  input(data: string, binary: boolean): boolean {
+    if (!this.#write(Buffer.from(data, binary ? 'latin1' : 'utf8'))) return false;
+    if (!binary) this.#typed = typedAfter(this.#typed, data);
+    return true;
+  }
+
+  writeIf(data: string, revision: number): boolean {
+    this.#catchUp();
+    this.#publishSoon();
+    return revision === this.#revision && this.#write(Buffer.from(data));
+  }
+
+  resize(size: TerminalSize): void {
+    const { cols, rows } = this.#mirror.size;
+    if (this.#ended || (size.cols === cols && size.rows === rows)) return;
+    this.#catchUp();
+    this.#pty.resize(size);
+    this.#mirror.resize(size);
+    this.viewers.broadcast({ kind: 'resize', ...size });
+    this.#changed();
+  }
+
+  focus(focused: boolean): void {
+    if (focused === this.focused) return;
+    this.focused = focused;
+    if (this.#mirror.wants.focus) this.#pty.write(Buffer.from(focused ? '\x1b[I' : '\x1b[O'));
+  }
+
+  setPalette(palette: Palette): void {
+    this.#mirror.setPalette(palette);
+  }
+
+  detach(view: number): void {
+    this.viewers.detach(view);
+    this.#hibernateWhenIdle();
+  }
+
+  /** Saves the last screen, for a keeper that is being ended. */
+  abandon(): Promise<void> {
+    this.#catchUp();
+    return this.#saver.finish(() => this.#mirror.pack());
+  }
+
+  runSlice(): boolean {
+    const frame = this.#backlog.takeSlice();
+    if (!frame) return false;
+    const { reportChanges } = this.#mirror;
+    // The view parses while the mirror does.
+    this.viewers.broadcast({ kind: 'output', data: frame });
+    try {
+      this.#mirror.write(frame);
+    } catch (error) {
+      logFault(error);
+    }
+    this.#pty.setPaused(this.#backlog.isFull);
+    if (this.#mirror.reportChanges !== reportChanges) this.#publish();
+    this.#changed();
+    return this.#backlog.length > 0;
+  }
+
+  get #revision(): number {
+    return this.#inputs + this.#mirror.reportChanges;
+  }
+
+  #write(bytes: Buffer): boolean {
+    this.#inputs++;
+    this.#publishSoon();
+    return this.#pty.write(bytes);
+  }
+
+  #receive(text: string): void {
+    if (!text) return;
+    this.#outputAt = Date.now();
+    this.#backlog.push(text);
+    const isBurst = this.#backlog.length > ECHO_LENGTH;
+    if (isBurst) this.#owner.scheduler.add(this);
+    else this.runSlice();
+    if (!this.#backlog.isFull) return;
+    this.#floodAt = performance.now();
+    this.#pty.setPaused(true);
+  }
+
+  #catchUp(): void {
+    while (this.runSlice());
+  }
+
+  #changed(): void {
+    this.#saver.changed();
+    this.#publishSoon();
+    this.#hibernateWhenIdle();
+  }
+
+  #currentFacts(): TerminalFacts {
+    const mirror = this.#mirror;
+    return {
+      title: mirror.title,
+      titleAt: mirror.titleAt,
+      screen: mirror.screen(),
+      reports: mirror.reports.list(),
+      turnsStarted: mirror.reports.turnsStarted,
+      foreground: this.#pty.foreground(),
+      typed: this.#typed,
+      outputAt: this.#outputAt,
+      revision: this.#revision,
+    };
+  }
+
+  #publishSoon(): void {
+    if (this.#factsTimer || this.#ended) return;
+    const delay = Math.max(FACTS_SETTLE_MS, this.#published.at + FACTS_INTERVAL_MS - performance.now());
+    this.#factsTimer = setTimeout(() => this.#publish(), delay);
+  }
+
+  #publish(): void {
+    clearTimeout(this.#factsTimer);
+    this.#factsTimer = undefined;
+    this.#published.at = performance.now();
+    this.#owner.facts(() => {
+      const facts = this.#currentFacts();
+      this.#published.foreground = facts.foreground;
+      return facts;
+    });
+  }
+
+  #hibernateWhenIdle(): void {
+    if (this.#ended) return;
+    this.#idleTimer?.refresh();
+    this.#idleTimer ??= setTimeout(() => {
+      this.#idleTimer = undefined;
+      if (this.viewers.count > 0 || this.#mirror.liveHistory < MIN_HIBERNATING_ROWS) return;
+      this.#mirror.hibernate();
+      this.#idleMs = Math.min(this.#idleMs * 2, MAX_IDLE_MS);
+      collectSoon();
+    }, this.#idleMs);
+  }
+
+  async #end(exit: TerminalExit): Promise<void> {
+    this.#catchUp();
+    this.#ended = true;
+    clearTimeout(this.#idleTimer);
+    if (this.#factsTimer) this.#publish();
+    await this.#saver.finish(() => this.#mirror.pack(), exit);
+    try {
+      this.viewers.finish();
+    } finally {
+      this.#owner.exit(exit);
+    }
+  }
+}

@@ -1,0 +1,168 @@
+import { accessSync, constants, readFileSync, readSync, statSync, writeSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { basename, delimiter, resolve } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { type IPty, spawn } from 'node-pty';
+import { messageOf, ReinsError } from '../../shared/errors.ts';
+import type { TerminalSize } from '../../shared/terminal/stream.ts';
+
+/** Far more than a kernel holds for a PTY. Only a process that is still writing could supply more. */
+const MAX_DRAIN_BYTES = 1024 * 1024;
+/** Input that the program has not read yet: several of the largest pastes. */
+const MAX_UNREAD_INPUT_BYTES = 64 * 1024 * 1024;
+const MAX_WRITE_RETRY_MS = 200;
+
+export interface PtyCommand {
+  file: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  size: TerminalSize;
+}
+
+/** What node-pty's Unix terminal has beyond its declared interface. */
+type UnixPty = IPty & { fd: number; _socket: Socket };
+
+function isUsable(path: string, kind: 'isFile' | 'isDirectory'): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path)[kind]();
+  } catch {
+    return false;
+  }
+}
+
+/** After a fork, these faults would only show as an exit code of 1. */
+function checkCommand({ file, cwd, env }: PtyCommand): void {
+  if (!isUsable(cwd, 'isDirectory')) {
+    throw new ReinsError('not-found', `The folder ${cwd} does not exist or cannot be opened.`);
+  }
+  if (process.platform === 'win32') return;
+  const folders = file.includes('/') ? [''] : (env.PATH ?? '/usr/bin:/bin').split(delimiter);
+  if (!folders.some((folder) => isUsable(resolve(cwd, folder, file), 'isFile'))) {
+    throw new ReinsError('not-found', `The program ${file} does not exist or is not executable.`);
+  }
+}
+
+/** One program on a pseudo-terminal. All of its output is delivered before its exit. */
+export class Pty {
+  readonly #pty: IPty;
+  readonly #file: string;
+  readonly #unread: Buffer[] = [];
+  #unreadBytes = 0;
+  #fd: number | undefined;
+  #open = true;
+
+  constructor(
+    command: PtyCommand,
+    onOutput: (text: string) => void,
+    onExit: (exitCode: number, signal: number | null) => void,
+  ) {
+    checkCommand(command);
+    const { file, args, cwd, env, size } = command;
+    try {
+      this.#pty = spawn(file, args, { ...size, cwd, env, name: env.TERM ?? 'xterm-256color' });
+    } catch (error) {
+      throw new ReinsError('refused', `No terminal could be opened for ${file}: ${messageOf(error)}`);
+    }
+    this.#file = file;
+    if (process.platform === 'win32') this.#pty.onData(onOutput);
+    else this.#readToTheEnd(this.#pty as UnixPty, onOutput);
+    this.#pty.onExit(({ exitCode, signal }) => {
+      this.#open = false;
+      onExit(exitCode, signal || null);
+    });
+  }
+
+  get pid(): number {
+    return this.#pty.pid;
+  }
+
+  /**
+   * Node takes a hang-up for the end of the data, and node-pty closes a paused terminal unread. Both lose
+   * the last of a burst, so whatever is left is read just before the descriptor closes. Holding the slave
+   * side open would also keep it, but delays every exit by node-pty's 200 ms timer.
+   */
+  #readToTheEnd({ fd, _socket: socket }: UnixPty, onOutput: (text: string) => void): void {
+    this.#fd = fd;
+    // The stream passes bytes through, so that one decoder sees both them and the drained ones.
+    const decoder = new StringDecoder('utf8');
+    socket.setEncoding('latin1').on('data', (bytes: string) => {
+      onOutput(decoder.write(Buffer.from(bytes, 'latin1')));
+    });
+    const destroy = socket.destroy.bind(socket);
+    socket.destroy = (error) => {
+      if (!this.#open) return destroy(error);
+      this.#open = false;
+      while (socket.readableLength > 0) socket.read();
+      const buffer = Buffer.allocUnsafe(MAX_DRAIN_BYTES);
+      let length = 0;
+      try {
+        for (let count = 1; count > 0 && length < buffer.length; length += count) {
+          count = readSync(fd, buffer, length, buffer.length - length, null);
+        }
+      } catch {
+        // EIO or EAGAIN: nothing is left.
+      }
+      onOutput(decoder.end(buffer.subarray(0, length)));
+      return destroy(error);
+    };
+  }
+
+  /** Returns false if the terminal has closed or its program has left too much unread. */
+  write(data: Buffer): boolean {
+    if (!this.#open || this.#unreadBytes + data.length > MAX_UNREAD_INPUT_BYTES) return false;
+    if (this.#fd === undefined) {
+      this.#pty.write(data);
+    } else if (data.length > 0) {
+      this.#unreadBytes += data.length;
+      if (this.#unread.push(data) === 1) this.#flush(this.#fd, 0);
+    }
+    return true;
+  }
+
+  /** node-pty's own writer spins while the program does not read, and outlives its descriptor. */
+  #flush(fd: number, waitedMs: number): void {
+    let retryMs = Math.min(waitedMs * 2 || 1, MAX_WRITE_RETRY_MS);
+    try {
+      for (let data = this.#unread[0]; data && this.#open; data = this.#unread[0]) {
+        const written = writeSync(fd, data);
+        this.#unreadBytes -= written;
+        if (written < data.length) this.#unread[0] = data.subarray(written);
+        else this.#unread.shift();
+        retryMs = 0;
+      }
+    } catch (error) {
+      const retry = () => this.#flush(fd, retryMs || 0.5);
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') {
+        this.#unread.length = 0;
+        this.#unreadBytes = 0;
+      } else if (retryMs === 0) setImmediate(retry);
+      else setTimeout(retry, retryMs);
+    }
+  }
+
+  resize({ cols, rows }: TerminalSize): void {
+    if (this.#open) this.#pty.resize(cols, rows);
+  }
+
+  setPaused(paused: boolean): void {
+    if (!this.#open) return;
+    if (paused) this.#pty.pause();
+    else this.#pty.resume();
+  }
+
+  foreground(): 'launched' | 'job' {
+    if (!this.#open || process.platform === 'win32') return 'launched';
+    if (process.platform !== 'linux') {
+      return basename(this.#pty.process ?? this.#file) === basename(this.#file) ? 'launched' : 'job';
+    }
+    try {
+      const stat = readFileSync(`/proc/${this.pid}/stat`, 'latin1');
+      const [, , group, , , foregroundGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      return Number(foregroundGroup) > 0 && foregroundGroup !== group ? 'job' : 'launched';
+    } catch {
+      return 'launched';
+    }
+  }
+}

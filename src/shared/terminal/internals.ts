@@ -1,0 +1,281 @@
+import type { Terminal } from '@xterm/headless';
+
+/*
+ * Every use of xterm's private API is in this file. The version is pinned, and the snapshot tests fail if a
+ * new one changes any of it.
+ */
+
+/** What the headless terminal and the drawn one have in common. */
+export type Xterm = Pick<
+  Terminal,
+  'cols' | 'rows' | 'modes' | 'parser' | 'resize' | 'onData' | 'onBinary' | 'onResize'
+>;
+
+type Charset = Record<string, string> | undefined;
+
+interface ExtendedAttributes {
+  _ext: number;
+  urlId: number;
+}
+
+interface Line {
+  _data: Uint32Array;
+  _combined: Record<number, string>;
+  _extendedAttrs: Record<number, ExtendedAttributes | undefined>;
+  isWrapped: boolean;
+  length: number;
+  resize(cols: number, fill: unknown): void;
+}
+
+interface Buffer {
+  lines: { length: number; get(row: number): Line; onTrim(listener: (count: number) => void): void };
+  x: number;
+  y: number;
+  ybase: number;
+  scrollTop: number;
+  scrollBottom: number;
+  tabs: Record<number, boolean>;
+  savedX: number;
+  savedY: number;
+  savedCurAttrData: { fg: number; bg: number };
+  savedCharsets: Charset[];
+  savedGlevel: number;
+  savedOriginMode: boolean;
+  savedWraparoundMode: boolean;
+  clear(): void;
+  getNullCell(): unknown;
+  setWrapped(row: number, wrapped: boolean): void;
+}
+
+interface KittyKeyboard {
+  flags: number;
+  mainFlags: number;
+  altFlags: number;
+  mainStack: number[];
+  altStack: number[];
+}
+
+type ColorEvent = { type: 0 | 1 | 2; index?: number; color?: [number, number, number] }[];
+
+interface Core {
+  buffers: { normal: Buffer; alt: Buffer; active: Buffer };
+  coreService: {
+    kittyKeyboard: KittyKeyboard;
+    decPrivateModes: { colorSchemeUpdates: boolean; cursorStyle?: string; cursorBlink?: boolean };
+  };
+  mouseStateService: { activeEncoding: string };
+  optionsService: { rawOptions: { convertEol: boolean } };
+  registerCsiHandler(id: { final: string }, handler: (params: { params: Int32Array }) => boolean): void;
+  scroll(eraseAttributes: unknown): void;
+  _onWriteParsed: { fire(): void };
+  _oscLinkService: { getLinkData(id: number): { id?: string; uri: string } | undefined };
+  _charsetService: {
+    charsets: Charset[];
+    glevel: number;
+    setgCharset(level: number, charset: Charset): void;
+    setgLevel(level: number): void;
+  };
+  _inputHandler: {
+    parse(data: string): void;
+    getAttrData(): { fg: number; bg: number; extended: ExtendedAttributes };
+    onColor(listener: (event: ColorEvent) => void): void;
+    _eraseAttrData(): unknown;
+    _parser: { precedingJoinState: number; reset(): void };
+  };
+}
+
+const coreOf = (terminal: Xterm) => (terminal as unknown as { _core: Core })._core;
+
+/** Parses at once, where the public `write` waits for a timer. A throw leaves the parser ready for more. */
+export function parse(terminal: Xterm, data: string): void {
+  const core = coreOf(terminal);
+  try {
+    core._inputHandler.parse(data);
+  } catch (error) {
+    core._inputHandler._parser.reset();
+    throw error;
+  }
+  core._onWriteParsed.fire();
+}
+
+/** More than a row of the widest terminal. */
+const MAX_REPEAT = 2048;
+
+/** Changes to xterm's behaviour. A view needs the same ones as its mirror. */
+export function amendXterm(terminal: Xterm): void {
+  const core = coreOf(terminal);
+
+  // xterm drops the rows that "scroll up" pushes off the top, and inline agents print their history so.
+  core.registerCsiHandler({ final: 'S' }, ({ params }) => {
+    const { active, normal } = core.buffers;
+    if (active !== normal || active.scrollTop !== 0) return false;
+    const { ybase } = active;
+    const count = Math.min(params[0] || 1, active.scrollBottom + 1);
+    for (let row = 0; row < count; row++) core.scroll(core._inputHandler._eraseAttrData());
+    active.savedY += active.ybase - ybase;
+    return true;
+  });
+
+  // xterm loops as often as these sequences say, which may be two billion times.
+  const limit = (finals: string, most: () => number) => {
+    for (const final of finals) {
+      core.registerCsiHandler({ final }, ({ params }) => {
+        params[0] = Math.min(params[0] ?? 0, most());
+        return false;
+      });
+    }
+  };
+  limit('STLM^', () => terminal.rows);
+  limit('IZ', () => terminal.cols);
+  limit('b', () => MAX_REPEAT);
+
+  // A shrunk alternate screen keeps cells and rows out of sight, where no snapshot would find them.
+  terminal.onResize(({ cols }) => {
+    const { active, alt } = core.buffers;
+    if (active !== alt) return alt.clear();
+    for (let row = 0; row < alt.lines.length; row++) alt.lines.get(row).resize(cols, alt.getNullCell());
+  });
+}
+
+export type BufferName = 'normal' | 'alt';
+
+export function activeBuffer(terminal: Xterm): BufferName {
+  const { active, normal } = coreOf(terminal).buffers;
+  return active === normal ? 'normal' : 'alt';
+}
+
+/** A style in xterm's packed form. `cell-style.ts` knows the bits. */
+export interface PackedStyle {
+  fg: number;
+  bg: number;
+  underline: number;
+  link: { id?: string; uri: string } | undefined;
+}
+
+export interface PackedRow {
+  /** Three words for each cell: content, `fg` and `bg`. */
+  cells: Uint32Array;
+  wrapped: boolean;
+  combinedAt(column: number): string;
+  styleAt(column: number): PackedStyle;
+}
+
+export const HAS_EXTENDED = 0x10000000;
+
+function packStyle(core: Core, fg: number, bg: number, extended?: ExtendedAttributes): PackedStyle {
+  if (!extended || !(bg & HAS_EXTENDED)) return { fg, bg, underline: 0, link: undefined };
+  return { fg, bg, underline: extended._ext, link: core._oscLinkService.getLinkData(extended.urlId) };
+}
+
+/** Rows are read in their packed form because the public cell API is several times slower. */
+export function packedRow(terminal: Xterm, buffer: BufferName, row: number): PackedRow {
+  const core = coreOf(terminal);
+  const line = core.buffers[buffer].lines.get(row);
+  const cells = line._data;
+  return {
+    cells,
+    wrapped: line.isWrapped,
+    combinedAt: (column) => line._combined[column] ?? '',
+    styleAt: (column) =>
+      packStyle(core, cells[column * 3 + 1] ?? 0, cells[column * 3 + 2] ?? 0, line._extendedAttrs[column]),
+  };
+}
+
+/** How many rows lie above the screen. */
+export function historyLength(terminal: Xterm, buffer: BufferName = 'normal'): number {
+  return coreOf(terminal).buffers[buffer].ybase;
+}
+
+export function markCursorRowWrapped(terminal: Xterm): void {
+  const { active } = coreOf(terminal).buffers;
+  active.setWrapped(active.ybase + active.y, true);
+}
+
+/** Reports rows that leave the top of the scrollback, until the next full reset. */
+export function onHistoryTrimmed(terminal: Xterm, listener: (count: number) => void): void {
+  coreOf(terminal).buffers.normal.lines.onTrim(listener);
+}
+
+/** Changes with every full reset. */
+export function historyIdentity(terminal: Xterm): object {
+  return coreOf(terminal).buffers.normal;
+}
+
+export interface ColorRequests {
+  /** Indexes 256, 257 and 258 are the foreground, background and cursor. */
+  report(index: number): void;
+  set(index: number, color: [number, number, number]): void;
+  /** No index means all 256 indexed colours. */
+  restore(index: number | undefined): void;
+}
+
+export function onColorRequest(terminal: Xterm, requests: ColorRequests): void {
+  coreOf(terminal)._inputHandler.onColor((event) => {
+    for (const { type, index, color } of event) {
+      if (type === 2) requests.restore(index);
+      else if (index !== undefined && color) requests.set(index, color);
+      else if (index !== undefined) requests.report(index);
+    }
+  });
+}
+
+/** The modes that `terminal.modes` leaves out. */
+export function hiddenModes(terminal: Xterm) {
+  const core = coreOf(terminal);
+  const { colorSchemeUpdates, cursorStyle, cursorBlink } = core.coreService.decPrivateModes;
+  const { x, y, scrollTop, scrollBottom } = core.buffers.active;
+  const { fg, bg, extended } = core._inputHandler.getAttrData();
+  return {
+    colorSchemeUpdates,
+    cursorStyle,
+    cursorBlink,
+    x,
+    y,
+    scrollTop,
+    scrollBottom,
+    mouseEncoding: core.mouseStateService.activeEncoding,
+    newlineMode: core.optionsService.rawOptions.convertEol,
+    kittyFlags: core.coreService.kittyKeyboard.flags,
+    pen: packStyle(core, fg, bg, extended),
+  };
+}
+
+function captureBuffer(buffer: Buffer) {
+  const { x, y, scrollTop, scrollBottom, tabs, savedX, savedCharsets, savedGlevel } = buffer;
+  const { savedOriginMode, savedWraparoundMode } = buffer;
+  const { fg, bg } = buffer.savedCurAttrData;
+  return {
+    fields: {
+      ...{ x, y, scrollTop, scrollBottom, tabs },
+      ...{ savedX, savedCharsets, savedGlevel, savedOriginMode, savedWraparoundMode },
+    },
+    savedRow: buffer.savedY - buffer.ybase,
+    savedStyle: { fg, bg },
+  };
+}
+
+/** The state that no escape sequence can set exactly. Old keepers send it to new views: only add to it. */
+export function captureState(terminal: Xterm) {
+  const core = coreOf(terminal);
+  return {
+    normal: captureBuffer(core.buffers.normal),
+    alt: captureBuffer(core.buffers.alt),
+    kitty: core.coreService.kittyKeyboard,
+    charsets: core._charsetService.charsets,
+    charsetLevel: core._charsetService.glevel,
+    joinState: core._inputHandler._parser.precedingJoinState,
+  };
+}
+
+export function applyState(terminal: Xterm, state: ReturnType<typeof captureState>): void {
+  const core = coreOf(terminal);
+  for (const name of ['normal', 'alt'] as const) {
+    const buffer = core.buffers[name];
+    Object.assign(buffer, state[name].fields, { savedY: buffer.ybase + state[name].savedRow });
+    Object.assign(buffer.savedCurAttrData, state[name].savedStyle);
+  }
+  core.coreService.kittyKeyboard = state.kitty;
+  for (const [level, charset] of state.charsets.entries()) core._charsetService.setgCharset(level, charset);
+  core._charsetService.setgLevel(state.charsetLevel);
+  core._inputHandler._parser.precedingJoinState = state.joinState;
+}
