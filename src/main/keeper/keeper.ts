@@ -18,7 +18,7 @@ const MAX_UNSENT_BYTES = 4 * 1024 * 1024;
 type Handlers = {
   [Name in keyof KeeperMethods]: (
     params: KeeperMethods[Name]['params'],
-  ) => KeeperMethods[Name]['result'] | void;
+  ) => KeeperMethods[Name]['result'] extends null ? void : KeeperMethods[Name]['result'];
 };
 
 export interface KeeperSetup {
