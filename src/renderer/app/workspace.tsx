@@ -1,0 +1,49 @@
+import { useRef } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Details } from '../details/details.tsx';
+import { useLayout } from '../layout/layout-store.ts';
+import { Panes } from '../layout/panes.tsx';
+import { Sidebar } from '../sidebar/sidebar.tsx';
+import { useNarrowScreen } from '../ui/media.ts';
+
+const SIDEBAR_MIN_WIDTH = 200;
+const SIDEBAR_MAX_WIDTH = 480;
+
+export function Workspace() {
+  const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
+  const detailsOpen = useLayout((layout) => layout.detailsOpen);
+  const narrow = useNarrowScreen();
+  const sidebar = useRef<HTMLDivElement>(null);
+
+  function rememberWidth() {
+    // The new width is on the page only after the next draw.
+    requestAnimationFrame(() => sidebar.current && useLayout.setState({ sidebarWidth: sidebar.current.offsetWidth }));
+  }
+
+  return (
+    <div className="workspace">
+      {sidebarOpen && narrow && <Sidebar />}
+      <Group onLayoutChanged={(_, { isUserInteraction }) => isUserInteraction && rememberWidth()}>
+        {sidebarOpen && !narrow && (
+          <>
+            <Panel
+              id="sidebar"
+              elementRef={sidebar}
+              defaultSize={useLayout.getState().sidebarWidth}
+              minSize={SIDEBAR_MIN_WIDTH}
+              maxSize={SIDEBAR_MAX_WIDTH}
+              groupResizeBehavior="preserve-pixel-size"
+            >
+              <Sidebar />
+            </Panel>
+            <Separator className="divider" aria-label="Resize sidebar" />
+          </>
+        )}
+        <Panel id="panes" role="main">
+          <Panes />
+        </Panel>
+      </Group>
+      {detailsOpen && <Details />}
+    </div>
+  );
+}

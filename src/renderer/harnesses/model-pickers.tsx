@@ -1,0 +1,81 @@
+import { Command } from 'cmdk';
+import { Check, ChevronDown } from 'lucide-react';
+import { Popover } from 'radix-ui';
+import { useState } from 'react';
+import type { Harness } from '../../shared/model.ts';
+import { Select } from '../ui/select.tsx';
+
+/** It holds a space, which no model or effort may. */
+const DEFAULT = 'the default';
+
+interface Props {
+  harness: Harness;
+  /** Undefined leaves the choice to Settings, or else to the CLI. */
+  value: string | undefined;
+  /** What Settings would choose. */
+  fallback?: string;
+  onChange(value: string | undefined): void;
+}
+
+export function ModelPicker({ harness, value, fallback, onChange }: Props) {
+  const [open, setOpen] = useState(false);
+  const [search, setSearch] = useState('');
+  const typed = search.trim();
+  const known = new Set([...harness.models, ...(value ? [value] : [])]);
+  const names = [...known].filter((name) => name.toLowerCase().includes(typed.toLowerCase()));
+
+  function toggle(next: boolean) {
+    setOpen(next);
+    setSearch('');
+  }
+  const item = (model: string | undefined, label: string) => (
+    <Command.Item
+      key={model ?? DEFAULT}
+      value={model ?? DEFAULT}
+      className="menu-item"
+      onSelect={() => {
+        onChange(model);
+        toggle(false);
+      }}
+    >
+      <span className="truncate">{label}</span>
+      {model === value && <Check className="menu-end" aria-hidden />}
+    </Command.Item>
+  );
+
+  return (
+    <Popover.Root open={open} onOpenChange={toggle}>
+      <Popover.Trigger className="picker" aria-label="Model" title="Model">
+        <span className="truncate">{value ?? fallback ?? 'Default model'}</span>
+        <ChevronDown className="picker-arrow" aria-hidden />
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content className="menu" aria-label="Models" align="start" sideOffset={4} collisionPadding={8}>
+          <Command label="Model name" shouldFilter={false} vimBindings={false} loop>
+            <Command.Input className="menu-search" placeholder="Any model name…" value={search} onValueChange={setSearch} />
+            <Command.List>
+              {!typed && item(undefined, fallback ? `Default (${fallback})` : 'Default model')}
+              {names.map((name) => item(name, name))}
+              {typed && !known.has(typed) && item(typed, `Use “${typed}”`)}
+            </Command.List>
+          </Command>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+export function EffortPicker({ harness, value, fallback, onChange }: Props) {
+  const label = (effort: string) => `${effort.charAt(0).toUpperCase()}${effort.slice(1)} effort`;
+  return (
+    <Select
+      label="Effort"
+      value={value ?? DEFAULT}
+      choices={[
+        { value: DEFAULT, label: fallback ? `${label(fallback)} (default)` : 'Default effort' },
+        ...harness.efforts.map((effort) => ({ value: effort, label: label(effort) })),
+      ]}
+      onChange={(effort) => onChange(effort === DEFAULT ? undefined : effort)}
+    />
+  );
+}

@@ -1,0 +1,54 @@
+import { create } from 'zustand';
+import type { HostState, Session } from '../../shared/model.ts';
+import { api } from './connection.ts';
+
+/** Sessions are kept by id, so that an event changes the identity of one of them only. */
+export type Host = Omit<HostState, 'sessions'> & { sessions: ReadonlyMap<string, Session> };
+
+/** Empty until `watchHost` resolves. No screen that reads it is drawn before that. */
+export const useHost = create<Host>(() => ({}) as Host);
+
+export async function watchHost(): Promise<void> {
+  const { sessions, ...rest } = await api.call('state.watch', {});
+  useHost.setState({ ...rest, sessions: new Map(sessions.map((session) => [session.id, session])) });
+}
+
+api.on('state', (changes) => useHost.setState(changes));
+api.on('session', (session) =>
+  useHost.setState(({ sessions }) => ({ sessions: new Map(sessions).set(session.id, session) })),
+);
+api.on('sessionRemoved', ({ id }) => {
+  const sessions = new Map(useHost.getState().sessions);
+  sessions.delete(id);
+  useHost.setState({ sessions });
+});
+
+export function useSession(id: string | null): Session | undefined {
+  return useHost((host) => (id === null ? undefined : host.sessions.get(id)));
+}
+
+export function harnessOf(host: Host, session: Session) {
+  return host.harnesses.find((harness) => harness.id === session.harness);
+}
+
+/** Oldest first. A change of state never moves a row from under the pointer. */
+export function sessionsOf(host: Host, projectId: string): Session[] {
+  return [...host.sessions.values()]
+    .filter((session) => session.projectId === projectId)
+    .sort((a, b) => a.createdAt - b.createdAt || a.id.localeCompare(b.id));
+}
+
+export function sessionsInOrder(host: Host): Session[] {
+  return host.projects.flatMap((project) => sessionsOf(host, project.id));
+}
+
+/** The one that has waited longest comes first. */
+export function waitingSessions(host: Host): Session[] {
+  return [...host.sessions.values()]
+    .filter((session) => session.state === 'needs-you')
+    .sort((a, b) => a.since - b.since);
+}
+
+export function interruptedSessions(host: Host): Session[] {
+  return [...host.sessions.values()].filter((session) => session.end?.reason === 'interrupted');
+}

@@ -1,0 +1,24 @@
+import type { Policy } from '@reins/harness-sdk';
+import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
+
+interface Draft {
+  prompt: string;
+  profile?: string;
+  model?: string;
+  effort?: string;
+  policy?: Policy;
+  /** The session that the launcher replaced, where Escape goes back to. */
+  cameFrom?: string;
+  launching: boolean;
+  error?: string;
+}
+
+/** It lives outside the launcher, so the text survives a look at another session, and a reload. */
+export const useDraft = create<Draft>()(
+  persist((): Draft => ({ prompt: '', launching: false }), {
+    name: 'reins-draft',
+    storage: createJSONStorage(() => sessionStorage),
+    partialize: ({ prompt }) => ({ prompt }),
+  }),
+);

@@ -1,0 +1,117 @@
+import { CornerDownLeft } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { CommandLabel } from '../commands/command-button.tsx';
+import { runCommand } from '../commands/run.ts';
+import { isPlainTerminal, whyUnavailable } from '../harnesses/availability.ts';
+import { EnvironmentNote, HarnessStatus, RecheckButton } from '../harnesses/harness-status.tsx';
+import { policyChoice } from '../harnesses/policies.tsx';
+import { focusPane, isComposing } from '../ui/focus.ts';
+import { leaveLauncher } from './actions.ts';
+import { useDraft } from './draft.ts';
+import { LaunchOptions, ProjectPicker } from './launch-options.tsx';
+import { type Launch, useLaunch } from './use-launch.ts';
+import './launcher.css';
+
+function placeholderFor({ takesPrompt, profile, harness }: Launch): string {
+  if (takesPrompt) return `What should ${harness.label} do?`;
+  if (profile.posture === 'resume') return `Press Enter to pick one of ${harness.label}’s conversations.`;
+  return `Press Enter to open ${harness.label}. It takes no prompt.`;
+}
+
+export function Launcher({ paneId, focused }: { paneId: string; focused: boolean }) {
+  const launch = useLaunch(paneId);
+  const prompt = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    const end = useDraft.getState().prompt.length;
+    prompt.current?.setSelectionRange(end, end);
+  }, []);
+  useEffect(() => {
+    // A click on one of the pickers focuses the pane too, and must keep its own focus.
+    if (focused && !document.activeElement?.closest('.launcher, .menu')) focusPane();
+  }, [focused]);
+  if (!launch) return null;
+  const { draft, takesPrompt, problem, submit } = launch;
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (isComposing(event)) return;
+    if (event.key === 'Escape') leaveLauncher();
+    if (event.key !== 'Enter' || event.shiftKey) return;
+    event.preventDefault();
+    if (!event.repeat) void submit();
+  }
+
+  return (
+    <div className="launcher">
+      <div className="launcher-column">
+        <div className="launcher-heading">
+          Start in <ProjectPicker {...launch} />
+        </div>
+        <div className="launcher-box">
+          <textarea
+            ref={prompt}
+            aria-label="Prompt"
+            placeholder={placeholderFor(launch)}
+            value={takesPrompt ? draft.prompt : ''}
+            readOnly={!takesPrompt}
+            onChange={(event) => useDraft.setState({ prompt: event.target.value })}
+            onKeyDown={onKeyDown}
+          />
+          <div className="launcher-bar">
+            <LaunchOptions {...launch} />
+            <button type="button" className="button" data-kind="primary" disabled={draft.launching || problem !== undefined} onClick={submit}>
+              {draft.launching ? 'Launching…' : 'Launch'}
+              <CornerDownLeft aria-hidden />
+            </button>
+          </div>
+        </div>
+        <Notes {...launch} />
+        <div className="launcher-links">
+          {(['new-terminal', 'palette'] as const).map((id) => (
+            <button key={id} type="button" className="button" data-kind="quiet" onClick={() => runCommand(id, { paneId })}>
+              <CommandLabel id={id} />
+            </button>
+          ))}
+        </div>
+        <MissingAgents {...launch} />
+      </div>
+    </div>
+  );
+}
+
+function Notes({ draft, problem, harness, policy, can }: Launch) {
+  const { label, note } = policyChoice(policy);
+  const grantsMore = harness.policies.find((each) => each.policy === policy)?.grantsMore;
+  const error = problem ?? draft.error;
+  return (
+    <div className="launcher-notes">
+      {error && (
+        <p className="note" role="alert" data-tone="danger">
+          {error}
+        </p>
+      )}
+      {can('policy') && (
+        <p className="note">
+          <strong>{label}.</strong> {note} {grantsMore}
+        </p>
+      )}
+      <EnvironmentNote />
+    </div>
+  );
+}
+
+/** With one working agent, the others explain themselves in the Agent list instead. */
+function MissingAgents({ harnesses }: Launch) {
+  const agents = harnesses.filter((harness) => !isPlainTerminal(harness));
+  if (!agents.every(whyUnavailable)) return null;
+  return (
+    <section className="card" aria-label="Agents">
+      <header>
+        <h3>No agent is ready</h3>
+        <RecheckButton />
+      </header>
+      {agents.map((harness) => (
+        <HarnessStatus key={harness.id} harness={harness} />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,67 @@
+import { memo, useLayoutEffect } from 'react';
+import type { Session } from '../../shared/model.ts';
+import { useScheme } from '../app/theme.ts';
+import { useHost, useSession } from '../host/host-store.ts';
+import { Launcher } from '../launcher/launcher.tsx';
+import { EndedBar } from '../sessions/ended-bar.tsx';
+import { markSeen } from '../sessions/seen.ts';
+import { TerminalView } from '../terminal/terminal-view.tsx';
+import { usePageVisible } from '../ui/media.ts';
+import { isCovered, useOverlays } from '../ui/overlays.ts';
+import { launcherPane, selectPane, useLayout } from './layout-store.ts';
+import { PaneHeader } from './pane-header.tsx';
+
+export const PaneView = memo(function PaneView({ id, sessionId }: { id: string; sessionId: string | null }) {
+  const session = useSession(sessionId);
+  const focused = useLayout((layout) => layout.focusedPane === id);
+  const hasLauncher = useLayout((layout) => launcherPane(layout) === id);
+  const covered = useOverlays(isCovered);
+
+  return (
+    <section
+      className="pane"
+      aria-label={session?.title ?? 'New session'}
+      data-pane-id={id}
+      data-focused={focused || undefined}
+      data-session-id={session?.id}
+      data-state={session?.state}
+      onPointerDownCapture={() => selectPane(id)}
+      onFocusCapture={() => selectPane(id)}
+    >
+      <PaneHeader paneId={id} session={session} />
+      <div className="pane-body">
+        {session && <SessionView key={session.id} session={session} focused={focused && !covered} />}
+        {hasLauncher && <Launcher paneId={id} focused={focused} />}
+        {!session && !hasLauncher && <p className="pane-empty">Click to start a session here</p>}
+      </div>
+    </section>
+  );
+});
+
+function SessionView({ session, focused }: { session: Session; focused: boolean }) {
+  const { id, finishedAt } = session;
+  const scheme = useScheme();
+  const fontSize = useHost((host) => host.settings.fontSize);
+  const findOpen = useOverlays((overlays) => overlays.finding === id);
+  const visible = usePageVisible();
+  useLayoutEffect(() => {
+    if (visible && finishedAt !== null) markSeen(id, finishedAt);
+  }, [id, finishedAt, visible]);
+
+  return (
+    <>
+      <div className="pane-terminal">
+        <TerminalView
+          sessionId={id}
+          live={session.end === null}
+          focused={focused}
+          scheme={scheme}
+          fontSize={fontSize}
+          findOpen={findOpen}
+          onFindClose={() => useOverlays.setState({ finding: null })}
+        />
+      </div>
+      {session.end && <EndedBar session={session} end={session.end} />}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { Switch } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import type { ApiMethods } from '../../shared/api.ts';
+import { api } from '../host/connection.ts';
+import { showError } from '../ui/toasts.tsx';
+
+/** Says whether the host took the value. Undefined goes back to the default. */
+export function saveSetting(path: string[], value: ApiMethods['settings.set']['params']['value']): Promise<boolean> {
+  return api.call('settings.set', { path, value }).then(
+    () => true,
+    (error) => {
+      showError(error);
+      return false;
+    },
+  );
+}
+
+interface RowProps {
+  label: string;
+  note?: string;
+  /** Puts the control under the text, at full width. */
+  stacked?: boolean;
+  children: ReactNode;
+}
+
+export function Row({ label, note, stacked, children }: RowProps) {
+  return (
+    <div className="setting" data-stacked={stacked}>
+      <div className="grow">
+        <strong>{label}</strong>
+        {note && <p className="note">{note}</p>}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export function SwitchRow({ label, note, path, value }: { label: string; note?: string; path: string[]; value: boolean }) {
+  return (
+    <Row label={label} note={note}>
+      <Switch.Root className="switch" aria-label={label} checked={value} onCheckedChange={(on) => saveSetting(path, on)}>
+        <Switch.Thumb className="switch-thumb" />
+      </Switch.Root>
+    </Row>
+  );
+}
+
+interface TextRowProps {
+  label: string;
+  note: string;
+  value: string;
+  placeholder?: string;
+  save(text: string): Promise<boolean>;
+}
+
+/** Saves when the field loses the focus. Text that the host refuses stays, to be corrected. */
+export function TextRow({ label, note, value, placeholder, save }: TextRowProps) {
+  const [edited, setEdited] = useState<string>();
+  const [refused, setRefused] = useState(false);
+  async function commit() {
+    if (edited === undefined) return;
+    const saved = await save(edited);
+    setRefused(!saved);
+    if (saved) setEdited((latest) => (latest === edited ? undefined : latest));
+  }
+  return (
+    <Row label={label} note={note} stacked>
+      <textarea
+        className="input"
+        aria-label={label}
+        aria-invalid={refused}
+        placeholder={placeholder}
+        spellCheck={false}
+        value={edited ?? value}
+        onChange={(event) => setEdited(event.target.value)}
+        onBlur={commit}
+      />
+    </Row>
+  );
+}

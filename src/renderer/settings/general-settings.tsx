@@ -1,0 +1,55 @@
+import { POLICIES } from '@reins/harness-sdk';
+import { policyChoice } from '../harnesses/policies.tsx';
+import { useHost } from '../host/host-store.ts';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { Select } from '../ui/select.tsx';
+import { Row, saveSetting, TextRow } from './fields.tsx';
+
+const THEMES = [
+  { value: 'system', label: 'Match the system' },
+  { value: 'light', label: 'Light' },
+  { value: 'dark', label: 'Dark' },
+];
+const FONT_SIZES = [10, 11, 12, 13, 14, 15, 16, 18, 20, 24];
+
+export function GeneralSettings() {
+  const settings = useHost((host) => host.settings);
+  const path = useHost((host) => host.settingsFile.path);
+  const fontSizes = [...new Set([...FONT_SIZES, settings.fontSize])].sort((a, b) => a - b);
+  const policyRow = (key: 'defaultPolicy' | 'maxPolicy', label: string, note: string) => (
+    <Row label={label} note={note}>
+      <Select label={label} value={settings[key]} choices={POLICIES.map(policyChoice)} onChange={(policy) => saveSetting([key], policy)} />
+    </Row>
+  );
+
+  return (
+    <>
+      <Row label="Theme">
+        <Select label="Theme" value={settings.theme} choices={THEMES} onChange={(theme) => saveSetting(['theme'], theme)} />
+      </Row>
+      <Row label="Terminal font size">
+        <Select
+          label="Terminal font size"
+          value={String(settings.fontSize)}
+          choices={fontSizes.map((size) => ({ value: String(size), label: `${size} px` }))}
+          onChange={(size) => saveSetting(['fontSize'], Number(size))}
+        />
+      </Row>
+      {policyRow('defaultPolicy', 'Default policy', 'What a new agent may do without asking.')}
+      {policyRow('maxPolicy', 'Widest policy', 'No agent starts with more. Wider sessions are narrowed when they resume.')}
+      <TextRow
+        label="Guidance"
+        note="Instructions that every agent gets when it starts."
+        placeholder="Run the tests before you say that you are done."
+        value={settings.guidance}
+        save={(text) => saveSetting(['guidance'], text || undefined)}
+      />
+      <Row label="Settings file" note="JSON with comments. You can edit it by hand." stacked>
+        <p className="code-line">
+          <code>{path}</code>
+          <CopyButton text={path} label="Copy the path" />
+        </p>
+      </Row>
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { CommandButton, CommandLabel } from '../commands/command-button.tsx';
+import { runCommand } from '../commands/run.ts';
+import { useHost } from '../host/host-store.ts';
+import { Logo } from '../ui/logo.tsx';
+import { ProjectGroup } from './project-group.tsx';
+import { moveThroughRows } from './sidebar-focus.ts';
+import { WaitingButton } from './waiting-button.tsx';
+import './sidebar.css';
+
+export function Sidebar() {
+  const projects = useHost((host) => host.projects);
+  return (
+    <nav className="sidebar" aria-label="Sessions" onKeyDown={moveThroughRows}>
+      <header className="sidebar-header">
+        <Logo size={18} />
+        <h1 className="truncate grow">Reins</h1>
+        <WaitingButton />
+        <CommandButton id="sidebar" />
+      </header>
+      <div className="sidebar-actions">
+        <button type="button" className="sidebar-action" onClick={() => runCommand('new-session')}>
+          <CommandLabel id="new-session" />
+        </button>
+        <button type="button" className="sidebar-action" onClick={() => runCommand('palette')}>
+          <CommandLabel id="palette" label="Search" />
+        </button>
+      </div>
+      <div className="sidebar-list">
+        {projects.map((project) => (
+          <ProjectGroup key={project.id} project={project} />
+        ))}
+      </div>
+      <footer className="sidebar-footer">
+        <button type="button" className="sidebar-action" onClick={() => runCommand('add-project')}>
+          <CommandLabel id="add-project" />
+        </button>
+        <CommandButton id="new-terminal" />
+        <CommandButton id="settings" />
+      </footer>
+    </nav>
+  );
+}

@@ -1,0 +1,22 @@
+import { runCommand, shortcutOf } from '../commands/run.ts';
+import { useHost, waitingSessions } from '../host/host-store.ts';
+import { StateIcon } from '../sessions/state-icon.tsx';
+
+export function WaitingButton() {
+  const count = useHost((host) => waitingSessions(host).length);
+  if (count === 0) return null;
+  const label = `${count} ${count === 1 ? 'needs' : 'need'} you`;
+  return (
+    <button
+      type="button"
+      className="badge waiting-button"
+      data-tone="warning"
+      aria-label={label}
+      title={`Go to the session that has waited longest (${shortcutOf('waiting')})`}
+      onClick={() => runCommand('waiting')}
+    >
+      <StateIcon state="needs-you" />
+      {label}
+    </button>
+  );
+}

@@ -1,0 +1,45 @@
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { leaveOverlay } from './focus.ts';
+import { closeDialog } from './overlays.ts';
+
+interface Props {
+  title: string;
+  className: string;
+  /** Keeps the title for screen readers only, with no header. */
+  bare?: boolean;
+  children: ReactNode;
+}
+
+function close(): void {
+  // A field saves when it loses the focus, which removing it from the page would not tell it.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  closeDialog();
+}
+
+export function Dialog({ title, className, bare, children }: Props) {
+  return (
+    <Radix.Root open onOpenChange={close}>
+      <Radix.Portal>
+        <Radix.Overlay className="scrim" />
+        <Radix.Content
+          className={`dialog ${className}`}
+          aria-describedby={undefined}
+          onCloseAutoFocus={leaveOverlay}
+          onInteractOutside={(event) => {
+            if (event.target instanceof Element && event.target.closest('.toasts')) event.preventDefault();
+          }}
+        >
+          <Radix.Title className={bare ? 'visually-hidden' : 'dialog-title'}>{title}</Radix.Title>
+          {children}
+          {!bare && (
+            <Radix.Close className="icon-button dialog-close" aria-label="Close">
+              <X aria-hidden />
+            </Radix.Close>
+          )}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

@@ -1,0 +1,30 @@
+import { isCovered, useOverlays } from './overlays.ts';
+
+let pending: (() => void) | undefined;
+
+/** Gives the keyboard to the focused pane's terminal or prompt, once React has drawn the current change. */
+export function focusPane(): void {
+  queueMicrotask(() => {
+    if (isCovered(useOverlays.getState())) return;
+    document.querySelector<HTMLElement>('.pane[data-focused] textarea, .first-run input')?.focus();
+  });
+}
+
+/** An open menu or dialog traps the focus, so what the user chose in it runs only after it has closed. */
+export function afterOverlay(action: () => void): void {
+  pending = action;
+}
+
+/** For an overlay's `onCloseAutoFocus`. */
+export function leaveOverlay(event: Event): void {
+  event.preventDefault();
+  const action = pending;
+  pending = undefined;
+  focusPane();
+  if (action) queueMicrotask(action);
+}
+
+/** Enter and Escape belong to the input method while it composes. Safari marks that only by key code. */
+export function isComposing({ nativeEvent }: { nativeEvent: KeyboardEvent }): boolean {
+  return nativeEvent.isComposing || nativeEvent.keyCode === 229;
+}

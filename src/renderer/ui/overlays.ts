@@ -1,0 +1,65 @@
+import { create } from 'zustand';
+
+export type RenamePlace = 'sidebar' | 'pane';
+
+export interface Question {
+  title: string;
+  body: string;
+  /** The last one is the main choice. Cancel is always offered too. */
+  choices: readonly { id: string; label: string; danger?: boolean }[];
+  answer(id: string | null): void;
+}
+
+interface Overlays {
+  dialog: 'palette' | 'settings' | 'add-project' | null;
+  /** Asked one at a time, in order. */
+  questions: readonly Question[];
+  /** A session or project, and which of the places that show its name is the field. */
+  renaming: { id: string; place: RenamePlace } | null;
+  /** The session whose find bar is open. */
+  finding: string | null;
+}
+
+export const useOverlays = create<Overlays>(() => ({
+  dialog: null,
+  questions: [],
+  renaming: null,
+  finding: null,
+}));
+
+/** While this holds, no terminal may take the keyboard. */
+export function isCovered({ dialog, questions, renaming }: Overlays): boolean {
+  return dialog !== null || questions.length > 0 || renaming !== null;
+}
+
+export function openDialog(dialog: Overlays['dialog']): void {
+  useOverlays.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  openDialog(null);
+}
+
+/** Resolves with the id of the user's choice, or with null for Cancel. */
+export function ask<const Id extends string>(
+  title: string,
+  body: string,
+  choices: readonly { id: Id; label: string; danger?: boolean }[],
+): Promise<Id | null> {
+  return new Promise((resolve) => {
+    const question: Question = {
+      title,
+      body,
+      choices,
+      answer(id) {
+        useOverlays.setState(({ questions }) => ({ questions: questions.filter((each) => each !== question) }));
+        resolve(id as Id | null);
+      },
+    };
+    useOverlays.setState(({ questions }) => ({ questions: [...questions, question] }));
+  });
+}
+
+export async function confirmDanger(title: string, body: string, label: string): Promise<boolean> {
+  return (await ask(title, body, [{ id: 'yes', label, danger: true }])) !== null;
+}
