@@ -32,7 +32,13 @@ export function InterruptedBanner() {
       <button type="button" className="button" data-kind="primary" onClick={() => runCommand('resume-all')}>
         Resume all
       </button>
-      <button type="button" className="icon-button" aria-label="Not now" title="Not now" onClick={() => dismiss(latest)}>
+      <button
+        type="button"
+        className="icon-button"
+        aria-label="Not now"
+        title="Not now"
+        onClick={() => dismiss(latest)}
+      >
         <X aria-hidden />
       </button>
     </div>

@@ -19,14 +19,17 @@ export function ConnectionNotice({ status }: { status: ConnectionStatus }) {
     return (
       <Notice icon={Unplug} title="Reconnecting to Reins…">
         <p>
-          Agents do not stop when a connection drops. If Reins has quit, run <code>reins serve</code> and open the
-          address that it prints.
+          Agents do not stop when a connection drops. If Reins has quit, run <code>reins serve</code> and open
+          the address that it prints.
         </p>
       </Notice>
     );
   }
   return (
-    <Notice icon={KeyRound} title={status === 'no-token' ? 'This address has no token' : 'This token is not valid'}>
+    <Notice
+      icon={KeyRound}
+      title={status === 'no-token' ? 'This address has no token' : 'This token is not valid'}
+    >
       <p>
         Open the whole address that <code>reins serve</code> prints. Its token changes each time Reins starts.
       </p>

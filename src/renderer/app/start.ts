@@ -6,7 +6,10 @@ import { useHost, waitingSessions, watchHost } from '../host/host-store.ts';
 import { adoptLayout, closePanesOfRemovedSessions } from '../layout/layout-store.ts';
 import { followTheme } from './theme.ts';
 
-export const useStart = create<{ ready: boolean; error: string | null }>(() => ({ ready: false, error: null }));
+export const useStart = create<{ ready: boolean; error: string | null }>(() => ({
+  ready: false,
+  error: null,
+}));
 
 function showWaitingInTitle(): void {
   const count = waitingSessions(useHost.getState()).length;

@@ -17,7 +17,9 @@ export function Workspace() {
 
   function rememberWidth() {
     // The new width is on the page only after the next draw.
-    requestAnimationFrame(() => sidebar.current && useLayout.setState({ sidebarWidth: sidebar.current.offsetWidth }));
+    requestAnimationFrame(
+      () => sidebar.current && useLayout.setState({ sidebarWidth: sidebar.current.offsetWidth }),
+    );
   }
 
   return (

@@ -55,7 +55,13 @@ export function MoreMenu({ label, ...items }: Props & { label: string }) {
         <Ellipsis aria-hidden />
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" align="end" sideOffset={4} collisionPadding={8} onCloseAutoFocus={leaveOverlay}>
+        <DropdownMenu.Content
+          className="menu"
+          align="end"
+          sideOffset={4}
+          collisionPadding={8}
+          onCloseAutoFocus={leaveOverlay}
+        >
           <Items {...items} kit={DropdownMenu} />
         </DropdownMenu.Content>
       </DropdownMenu.Portal>

@@ -107,7 +107,11 @@ export function Palette() {
       <Command label="Search sessions and commands" shouldFilter={false} vimBindings={false} loop>
         <div className="palette-search">
           <Search aria-hidden />
-          <Command.Input placeholder="Search sessions and commands…" value={search} onValueChange={setSearch} />
+          <Command.Input
+            placeholder="Search sessions and commands…"
+            value={search}
+            onValueChange={setSearch}
+          />
           <kbd aria-hidden>Esc</kbd>
         </div>
         <Command.List>

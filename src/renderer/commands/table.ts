@@ -1,7 +1,36 @@
 import {
-  ArrowDown, ArrowLeft, ArrowRight, ArrowUp, BellOff, BellRing, ChevronDown, ChevronUp, Columns2, FolderMinus, FolderPlus, GitFork,
-  List, type LucideIcon, Maximize2, Minimize2, PanelLeft, PanelRight, Pencil, Play, Plus, Power, RefreshCw, Rows2, Search, Settings,
-  Square, SquareTerminal, SunMoon, TextSearch, Trash2, X,
+  ArrowDown,
+  ArrowLeft,
+  ArrowRight,
+  ArrowUp,
+  BellOff,
+  BellRing,
+  ChevronDown,
+  ChevronUp,
+  Columns2,
+  FolderMinus,
+  FolderPlus,
+  GitFork,
+  List,
+  type LucideIcon,
+  Maximize2,
+  Minimize2,
+  PanelLeft,
+  PanelRight,
+  Pencil,
+  Play,
+  Plus,
+  Power,
+  RefreshCw,
+  Rows2,
+  Search,
+  Settings,
+  Square,
+  SquareTerminal,
+  SunMoon,
+  TextSearch,
+  Trash2,
+  X,
 } from 'lucide-react';
 import type { Project, Session } from '../../shared/model.ts';
 import { currentScheme } from '../app/theme.ts';
@@ -39,7 +68,9 @@ const layout = useLayout.getState;
 
 function moveFocus(side: Side, title: string, icon: LucideIcon, key: string): Command {
   return {
-    title, icon, key,
+    title,
+    icon,
+    key,
     action({ paneId }) {
       const next = neighbourOf(layout().root, paneId, side);
       return next !== undefined && (() => selectPane(next));
@@ -49,7 +80,8 @@ function moveFocus(side: Side, title: string, icon: LucideIcon, key: string): Co
 
 function resize(steps: number): Command['action'] {
   return ({ paneId }) =>
-    layout().root.kind === 'split' && (() => useLayout.setState({ root: growPane(layout().root, paneId, steps) }));
+    layout().root.kind === 'split' &&
+    (() => useLayout.setState({ root: growPane(layout().root, paneId, steps) }));
 }
 
 function toggle(panel: 'sidebarOpen' | 'detailsOpen'): void {
@@ -63,80 +95,175 @@ function renameProject({ id }: Project): void {
 }
 
 const TABLE = {
-  'new-session': { title: 'New session', icon: Plus, key: 'N', action: ({ project }) => project && (() => openLauncher(project)) },
+  'new-session': {
+    title: 'New session',
+    icon: Plus,
+    key: 'N',
+    action: ({ project }) => project && (() => openLauncher(project)),
+  },
   'new-terminal': {
-    title: 'New terminal', icon: SquareTerminal, key: 'T',
+    title: 'New terminal',
+    icon: SquareTerminal,
+    key: 'T',
     action: ({ project, paneId }) => project && (() => openTerminal(project, paneId)),
   },
-  palette: { title: 'Search and commands', icon: Search, key: 'K', action: () => () => openDialog('palette') },
+  palette: {
+    title: 'Search and commands',
+    icon: Search,
+    key: 'K',
+    action: () => () => openDialog('palette'),
+  },
   waiting: {
-    title: 'Go to the session that needs you', icon: BellRing, key: 'J',
+    title: 'Go to the session that needs you',
+    icon: BellRing,
+    key: 'J',
     action: () => waitingSessions(host()).length > 0 && sessions.showWaiting,
   },
-  next: { title: 'Next session', icon: ChevronDown, key: 'BracketRight', action: () => host().sessions.size > 0 && (() => sessions.showAdjacent(1)) },
-  previous: { title: 'Previous session', icon: ChevronUp, key: 'BracketLeft', action: () => host().sessions.size > 0 && (() => sessions.showAdjacent(-1)) },
+  next: {
+    title: 'Next session',
+    icon: ChevronDown,
+    key: 'BracketRight',
+    action: () => host().sessions.size > 0 && (() => sessions.showAdjacent(1)),
+  },
+  previous: {
+    title: 'Previous session',
+    icon: ChevronUp,
+    key: 'BracketLeft',
+    action: () => host().sessions.size > 0 && (() => sessions.showAdjacent(-1)),
+  },
 
   find: {
-    title: 'Find in terminal', icon: TextSearch, key: 'F',
+    title: 'Find in terminal',
+    icon: TextSearch,
+    key: 'F',
     action: ({ session }) => session && (() => useOverlays.setState({ finding: session.id })),
   },
   'open-beside': {
-    title: 'Open in a split', icon: Columns2,
+    title: 'Open in a split',
+    icon: Columns2,
     action: ({ session, place }) => place === 'sidebar' && session && (() => sessions.showBeside(session)),
   },
   rename: {
-    title: 'Rename session', icon: Pencil,
-    action: ({ session, place }) => session && (() => useOverlays.setState({ renaming: { id: session.id, place } })),
+    title: 'Rename session',
+    icon: Pencil,
+    action: ({ session, place }) =>
+      session && (() => useOverlays.setState({ renaming: { id: session.id, place } })),
   },
   fork: {
-    title: 'Fork session', icon: GitFork,
-    action: ({ session }) => session && harnessOf(host(), session)?.capabilities.includes('fork') && (() => sessions.forkSession(session)),
+    title: 'Fork session',
+    icon: GitFork,
+    action: ({ session }) =>
+      session &&
+      harnessOf(host(), session)?.capabilities.includes('fork') &&
+      (() => sessions.forkSession(session)),
   },
   resume: {
-    title: 'Resume session', icon: Play, key: 'R',
+    title: 'Resume session',
+    icon: Play,
+    key: 'R',
     action: ({ session }) => session?.state === 'exited' && (() => sessions.resumeSession(session)),
   },
   'resume-all': {
-    title: 'Resume all interrupted sessions', icon: Play,
+    title: 'Resume all interrupted sessions',
+    icon: Play,
     action: () => interruptedSessions(host()).length > 0 && sessions.resumeInterrupted,
   },
   stop: {
-    title: 'Stop session', icon: Square,
+    title: 'Stop session',
+    icon: Square,
     action: ({ session }) => session?.end === null && (() => api.call('sessions.stop', { id: session.id })),
   },
-  remove: { title: 'Remove session', icon: Trash2, danger: true, action: ({ session }) => session && (() => sessions.removeSession(session)) },
+  remove: {
+    title: 'Remove session',
+    icon: Trash2,
+    danger: true,
+    action: ({ session }) => session && (() => sessions.removeSession(session)),
+  },
 
-  'split-right': { title: 'Split right', icon: Columns2, key: 'D', action: ({ paneId, project }) => project && canSplit(layout()) && (() => split(paneId, 'row')) },
-  'split-down': { title: 'Split down', icon: Rows2, key: 'S', action: ({ paneId, project }) => project && canSplit(layout()) && (() => split(paneId, 'column')) },
-  'close-pane': { title: 'Close pane', icon: X, key: 'W', action: ({ paneId, project }) => project && (() => closePane(paneId)) },
+  'split-right': {
+    title: 'Split right',
+    icon: Columns2,
+    key: 'D',
+    action: ({ paneId, project }) => project && canSplit(layout()) && (() => split(paneId, 'row')),
+  },
+  'split-down': {
+    title: 'Split down',
+    icon: Rows2,
+    key: 'S',
+    action: ({ paneId, project }) => project && canSplit(layout()) && (() => split(paneId, 'column')),
+  },
+  'close-pane': {
+    title: 'Close pane',
+    icon: X,
+    key: 'W',
+    action: ({ paneId, project }) => project && (() => closePane(paneId)),
+  },
   'focus-left': moveFocus('left', 'Focus the pane to the left', ArrowLeft, 'ArrowLeft'),
   'focus-right': moveFocus('right', 'Focus the pane to the right', ArrowRight, 'ArrowRight'),
   'focus-up': moveFocus('up', 'Focus the pane above', ArrowUp, 'ArrowUp'),
   'focus-down': moveFocus('down', 'Focus the pane below', ArrowDown, 'ArrowDown'),
   grow: { title: 'Make pane larger', icon: Maximize2, action: resize(1) },
   shrink: { title: 'Make pane smaller', icon: Minimize2, action: resize(-1) },
-  sidebar: { title: 'Toggle sidebar', icon: PanelLeft, key: 'B', action: ({ project }) => project && (() => toggle('sidebarOpen')) },
-  'focus-sidebar': { title: 'Focus sidebar', icon: List, key: 'E', action: ({ project }) => project && focusSidebar },
-  details: { title: 'Toggle details', icon: PanelRight, key: 'I', action: ({ project }) => project && (() => toggle('detailsOpen')) },
+  sidebar: {
+    title: 'Toggle sidebar',
+    icon: PanelLeft,
+    key: 'B',
+    action: ({ project }) => project && (() => toggle('sidebarOpen')),
+  },
+  'focus-sidebar': {
+    title: 'Focus sidebar',
+    icon: List,
+    key: 'E',
+    action: ({ project }) => project && focusSidebar,
+  },
+  details: {
+    title: 'Toggle details',
+    icon: PanelRight,
+    key: 'I',
+    action: ({ project }) => project && (() => toggle('detailsOpen')),
+  },
 
-  'add-project': { title: 'Add project', icon: FolderPlus, key: 'O', action: () => () => openDialog('add-project') },
-  'rename-project': { title: 'Rename project', icon: Pencil, action: ({ project }) => project && (() => renameProject(project)) },
+  'add-project': {
+    title: 'Add project',
+    icon: FolderPlus,
+    key: 'O',
+    action: () => () => openDialog('add-project'),
+  },
+  'rename-project': {
+    title: 'Rename project',
+    icon: Pencil,
+    action: ({ project }) => project && (() => renameProject(project)),
+  },
   'remove-project': {
-    title: 'Remove project', icon: FolderMinus, danger: true,
+    title: 'Remove project',
+    icon: FolderMinus,
+    danger: true,
     action: ({ project }) => project && (() => api.call('projects.remove', { project: project.id })),
   },
 
   settings: { title: 'Settings', icon: Settings, key: 'Comma', action: () => () => openDialog('settings') },
   theme: {
-    title: 'Switch between light and dark theme', icon: SunMoon,
-    action: () => () => api.call('settings.set', { path: ['theme'], value: currentScheme() === 'dark' ? 'light' : 'dark' }),
+    title: 'Switch between light and dark theme',
+    icon: SunMoon,
+    action: () => () =>
+      api.call('settings.set', { path: ['theme'], value: currentScheme() === 'dark' ? 'light' : 'dark' }),
   },
-  recheck: { title: 'Look for CLIs again', icon: RefreshCw, action: () => () => api.call('harnesses.refresh', {}) },
+  recheck: {
+    title: 'Look for CLIs again',
+    icon: RefreshCw,
+    action: () => () => api.call('harnesses.refresh', {}),
+  },
   'dismiss-errors': {
-    title: 'Dismiss errors', icon: BellOff,
+    title: 'Dismiss errors',
+    icon: BellOff,
     action: () => useErrors.getState().messages.length > 0 && (() => useErrors.setState({ messages: [] })),
   },
-  'stop-all-and-quit': { title: 'Stop all and quit', icon: Power, danger: true, action: () => sessions.stopAllAndQuit },
+  'stop-all-and-quit': {
+    title: 'Stop all and quit',
+    icon: Power,
+    danger: true,
+    action: () => sessions.stopAllAndQuit,
+  },
 } satisfies Record<string, Command>;
 
 export type CommandId = keyof typeof TABLE;

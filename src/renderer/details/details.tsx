@@ -16,7 +16,8 @@ const EVIDENCE: Record<Status['evidence'], string> = {
   none: 'None yet',
 };
 
-const moment = (time: number) => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const moment = (time: number) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function Details() {
   const session = useSession(useLayout(focusedSessionId));
@@ -33,7 +34,8 @@ export function Details() {
 
 function Facts({ session }: { session: Session }) {
   const harness = useHost((host) => harnessOf(host, session));
-  const unset = (capability: 'model' | 'effort') => (harness?.capabilities.includes(capability) ? 'Default' : null);
+  const unset = (capability: 'model' | 'effort') =>
+    harness?.capabilities.includes(capability) ? 'Default' : null;
   return (
     <div className="details-facts">
       <dl>

@@ -60,7 +60,9 @@ export function EnvironmentNote() {
   if (environment.status === 'ready') return null;
   return (
     <p className="note" role="status" data-tone={environment.status === 'failed' ? 'warning' : undefined}>
-      {environment.status === 'failed' ? environment.message : 'Waiting for your login shell, to find your CLIs…'}
+      {environment.status === 'failed'
+        ? environment.message
+        : 'Waiting for your login shell, to find your CLIs…'}
     </p>
   );
 }

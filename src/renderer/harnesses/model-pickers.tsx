@@ -50,9 +50,20 @@ export function ModelPicker({ harness, value, fallback, onChange }: Props) {
         <ChevronDown className="picker-arrow" aria-hidden />
       </Popover.Trigger>
       <Popover.Portal>
-        <Popover.Content className="menu" aria-label="Models" align="start" sideOffset={4} collisionPadding={8}>
+        <Popover.Content
+          className="menu"
+          aria-label="Models"
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+        >
           <Command label="Model name" shouldFilter={false} vimBindings={false} loop>
-            <Command.Input className="menu-search" placeholder="Any model name…" value={search} onValueChange={setSearch} />
+            <Command.Input
+              className="menu-search"
+              placeholder="Any model name…"
+              value={search}
+              onValueChange={setSearch}
+            />
             <Command.List>
               {!typed && item(undefined, fallback ? `Default (${fallback})` : 'Default model')}
               {names.map((name) => item(name, name))}

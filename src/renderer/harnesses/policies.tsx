@@ -7,7 +7,11 @@ const POLICY_TEXT: Record<Policy, { label: string; note: string; Icon: LucideIco
   ask: { label: 'Ask first', note: 'Asks before it edits files or runs risky commands.', Icon: Shield },
   'accept-edits': { label: 'Accept edits', note: 'Edits files in the project without asking.', Icon: Pencil },
   auto: { label: 'Auto', note: 'Works on its own, within the CLI’s own safety checks.', Icon: Zap },
-  unrestricted: { label: 'Unrestricted', note: 'Never asks. It can do anything that you can.', Icon: ShieldOff },
+  unrestricted: {
+    label: 'Unrestricted',
+    note: 'Never asks. It can do anything that you can.',
+    Icon: ShieldOff,
+  },
 };
 
 export function policyChoice(policy: Policy): Choice<Policy> {

@@ -14,7 +14,12 @@ export function ProjectPicker({ projects, project }: Launch) {
     <Select
       label="Project"
       value={project.id}
-      choices={projects.map(({ id, name, path }) => ({ value: id, label: name, note: path, icon: <Folder aria-hidden /> }))}
+      choices={projects.map(({ id, name, path }) => ({
+        value: id,
+        label: name,
+        note: path,
+        icon: <Folder aria-hidden />,
+      }))}
       onChange={(lastProject) => useLayout.setState({ lastProject })}
     />
   );
@@ -40,7 +45,11 @@ export function LaunchOptions({ draft, harnesses, settings, harness, profile, po
 
   function chooseProfile(id: string) {
     const sameHarness = harness.profiles.some((each) => each.id === id);
-    useDraft.setState({ profile: id, error: undefined, ...(!sameHarness && { model: undefined, effort: undefined }) });
+    useDraft.setState({
+      profile: id,
+      error: undefined,
+      ...(!sameHarness && { model: undefined, effort: undefined }),
+    });
   }
   function choosePolicy(next: Policy) {
     const fixedByProfile = profile.posture === 'unrestricted';
@@ -51,13 +60,29 @@ export function LaunchOptions({ draft, harnesses, settings, harness, profile, po
     <div className="launcher-options">
       <Select label="Agent" value={profile.id} choices={profiles} onChange={chooseProfile} />
       {can('model') && (
-        <ModelPicker harness={harness} value={draft.model} fallback={defaults?.model} onChange={(model) => useDraft.setState({ model })} />
+        <ModelPicker
+          harness={harness}
+          value={draft.model}
+          fallback={defaults?.model}
+          onChange={(model) => useDraft.setState({ model })}
+        />
       )}
       {can('effort') && (
-        <EffortPicker harness={harness} value={draft.effort} fallback={defaults?.effort} onChange={(effort) => useDraft.setState({ effort })} />
+        <EffortPicker
+          harness={harness}
+          value={draft.effort}
+          fallback={defaults?.effort}
+          onChange={(effort) => useDraft.setState({ effort })}
+        />
       )}
       {can('policy') && (
-        <Select label="Policy" value={policy} choices={policies} tone={policy === 'unrestricted' ? 'danger' : undefined} onChange={choosePolicy} />
+        <Select
+          label="Policy"
+          value={policy}
+          choices={policies}
+          tone={policy === 'unrestricted' ? 'danger' : undefined}
+          onChange={choosePolicy}
+        />
       )}
     </div>
   );

@@ -58,7 +58,13 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
           />
           <div className="launcher-bar">
             <LaunchOptions {...launch} />
-            <button type="button" className="button" data-kind="primary" disabled={draft.launching || problem !== undefined} onClick={submit}>
+            <button
+              type="button"
+              className="button"
+              data-kind="primary"
+              disabled={draft.launching || problem !== undefined}
+              onClick={submit}
+            >
               {draft.launching ? 'Launching…' : 'Launch'}
               <CornerDownLeft aria-hidden />
             </button>
@@ -67,7 +73,13 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
         <Notes {...launch} />
         <div className="launcher-links">
           {(['new-terminal', 'palette'] as const).map((id) => (
-            <button key={id} type="button" className="button" data-kind="quiet" onClick={() => runCommand(id, { paneId })}>
+            <button
+              key={id}
+              type="button"
+              className="button"
+              data-kind="quiet"
+              onClick={() => runCommand(id, { paneId })}
+            >
               <CommandLabel id={id} />
             </button>
           ))}

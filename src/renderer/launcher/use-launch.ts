@@ -59,5 +59,18 @@ export function useLaunch(paneId: string) {
     }
   };
 
-  return { draft, projects, harnesses, settings, project, harness, profile, policy, can, takesPrompt, problem, submit };
+  return {
+    draft,
+    projects,
+    harnesses,
+    settings,
+    project,
+    harness,
+    profile,
+    policy,
+    can,
+    takesPrompt,
+    problem,
+    submit,
+  };
 }

@@ -83,7 +83,10 @@ export function closePane(paneId: string): void {
   const root = removePane(layout.root, paneId);
   const index = panesOf(layout.root).findIndex((pane) => pane.id === paneId);
   const heir = panesOf(root)[Math.max(0, index - 1)];
-  useLayout.setState({ root, focusedPane: layout.focusedPane === paneId && heir ? heir.id : layout.focusedPane });
+  useLayout.setState({
+    root,
+    focusedPane: layout.focusedPane === paneId && heir ? heir.id : layout.focusedPane,
+  });
 }
 
 export function toggleProject(projectId: string): void {

@@ -15,7 +15,9 @@ import { panesOf } from './tree.ts';
 const PANE_MENU = [['find', 'split-right', 'split-down', 'details'], ...SESSION_MENU] as const;
 
 export function PaneHeader({ paneId, session }: { paneId: string; session: Session | undefined }) {
-  const standsInForSidebar = useLayout((layout) => !layout.sidebarOpen && panesOf(layout.root)[0]?.id === paneId);
+  const standsInForSidebar = useLayout(
+    (layout) => !layout.sidebarOpen && panesOf(layout.root)[0]?.id === paneId,
+  );
   const alone = useLayout((layout) => layout.root.kind === 'pane');
   const target = { paneId, session };
 

@@ -77,7 +77,9 @@ export function resizeSplit(root: LayoutNode, splitId: string, sizes: number[]):
 export function growPane(root: LayoutNode, paneId: string, steps: number): LayoutNode {
   return mapTree(root, (node) => {
     if (node.kind === 'pane') return node;
-    const grown = node.sizes.map((size, i) => (node.children[i]?.id === paneId ? size * GROWTH ** steps : size));
+    const grown = node.sizes.map((size, i) =>
+      node.children[i]?.id === paneId ? size * GROWTH ** steps : size,
+    );
     return { ...node, sizes: asPercentages(grown) };
   });
 }

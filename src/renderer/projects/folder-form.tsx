@@ -55,7 +55,8 @@ export function FolderForm() {
     if (isComposing(event)) return;
     // After a slash there is nothing to complete, and Tab moves on as usual.
     const tabTo = suggestions[active] ?? (path === withSlash(path) ? undefined : suggestions[0]);
-    const completion = event.key === 'Enter' ? suggestions[active] : event.key === 'Tab' && !event.shiftKey && tabTo;
+    const completion =
+      event.key === 'Enter' ? suggestions[active] : event.key === 'Tab' && !event.shiftKey && tabTo;
     if (completion) edit(withSlash(completion));
     else if (event.key === 'ArrowDown') setActive(Math.min(active + 1, suggestions.length - 1));
     else if (event.key === 'ArrowUp') setActive(Math.max(active - 1, -1));
@@ -92,7 +93,11 @@ export function FolderForm() {
           onKeyDown={onKeyDown}
         />
         {isDesktop && (
-          <button type="button" className="button" onClick={() => add(() => api.call('desktop.pickFolder', {}))}>
+          <button
+            type="button"
+            className="button"
+            onClick={() => add(() => api.call('desktop.pickFolder', {}))}
+          >
             <FolderOpen aria-hidden />
             Browse…
           </button>
@@ -106,7 +111,13 @@ export function FolderForm() {
           {error}
         </p>
       )}
-      <div id={listId} className="folder-list" role="listbox" aria-label="Folders" hidden={suggestions.length === 0}>
+      <div
+        id={listId}
+        className="folder-list"
+        role="listbox"
+        aria-label="Folders"
+        hidden={suggestions.length === 0}
+      >
         {suggestions.map((folder, index) => (
           <div
             key={folder}

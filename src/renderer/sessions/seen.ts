@@ -4,7 +4,9 @@ import type { Session } from '../../shared/model.ts';
 import { useHost } from '../host/host-store.ts';
 
 /** By session, the end of the last turn that was on show. It is stored, for turns that end after a quit. */
-const useSeen = create(persist<{ turns: Record<string, number> }>(() => ({ turns: {} }), { name: 'reins-seen' }));
+const useSeen = create(
+  persist<{ turns: Record<string, number> }>(() => ({ turns: {} }), { name: 'reins-seen' }),
+);
 
 export function markSeen(id: string, finishedAt: number): void {
   const { turns } = useSeen.getState();

@@ -46,7 +46,13 @@ const SHAPES: Record<SessionState, ReactNode> = {
 
 export function StateIcon({ state }: { state: SessionState }) {
   return (
-    <svg className="state-icon" data-tone={state} viewBox="0 0 14 14" role="img" aria-label={STATE_LABELS[state]}>
+    <svg
+      className="state-icon"
+      data-tone={state}
+      viewBox="0 0 14 14"
+      role="img"
+      aria-label={STATE_LABELS[state]}
+    >
       {SHAPES[state]}
     </svg>
   );

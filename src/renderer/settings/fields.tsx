@@ -5,7 +5,10 @@ import { api } from '../host/connection.ts';
 import { showError } from '../ui/toasts.tsx';
 
 /** Says whether the host took the value. Undefined goes back to the default. */
-export function saveSetting(path: string[], value: ApiMethods['settings.set']['params']['value']): Promise<boolean> {
+export function saveSetting(
+  path: string[],
+  value: ApiMethods['settings.set']['params']['value'],
+): Promise<boolean> {
   return api.call('settings.set', { path, value }).then(
     () => true,
     (error) => {
@@ -35,10 +38,25 @@ export function Row({ label, note, stacked, children }: RowProps) {
   );
 }
 
-export function SwitchRow({ label, note, path, value }: { label: string; note?: string; path: string[]; value: boolean }) {
+export function SwitchRow({
+  label,
+  note,
+  path,
+  value,
+}: {
+  label: string;
+  note?: string;
+  path: string[];
+  value: boolean;
+}) {
   return (
     <Row label={label} note={note}>
-      <Switch.Root className="switch" aria-label={label} checked={value} onCheckedChange={(on) => saveSetting(path, on)}>
+      <Switch.Root
+        className="switch"
+        aria-label={label}
+        checked={value}
+        onCheckedChange={(on) => saveSetting(path, on)}
+      >
         <Switch.Thumb className="switch-thumb" />
       </Switch.Root>
     </Row>

@@ -18,14 +18,24 @@ export function GeneralSettings() {
   const fontSizes = [...new Set([...FONT_SIZES, settings.fontSize])].sort((a, b) => a - b);
   const policyRow = (key: 'defaultPolicy' | 'maxPolicy', label: string, note: string) => (
     <Row label={label} note={note}>
-      <Select label={label} value={settings[key]} choices={POLICIES.map(policyChoice)} onChange={(policy) => saveSetting([key], policy)} />
+      <Select
+        label={label}
+        value={settings[key]}
+        choices={POLICIES.map(policyChoice)}
+        onChange={(policy) => saveSetting([key], policy)}
+      />
     </Row>
   );
 
   return (
     <>
       <Row label="Theme">
-        <Select label="Theme" value={settings.theme} choices={THEMES} onChange={(theme) => saveSetting(['theme'], theme)} />
+        <Select
+          label="Theme"
+          value={settings.theme}
+          choices={THEMES}
+          onChange={(theme) => saveSetting(['theme'], theme)}
+        />
       </Row>
       <Row label="Terminal font size">
         <Select
@@ -36,7 +46,11 @@ export function GeneralSettings() {
         />
       </Row>
       {policyRow('defaultPolicy', 'Default policy', 'What a new agent may do without asking.')}
-      {policyRow('maxPolicy', 'Widest policy', 'No agent starts with more. Wider sessions are narrowed when they resume.')}
+      {policyRow(
+        'maxPolicy',
+        'Widest policy',
+        'No agent starts with more. Wider sessions are narrowed when they resume.',
+      )}
       <TextRow
         label="Guidance"
         note="Instructions that every agent gets when it starts."

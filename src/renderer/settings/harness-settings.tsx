@@ -8,7 +8,10 @@ export function HarnessSettings({ harness }: { harness: Harness }) {
   const own = useHost((host) => host.settings.harnesses[harness.id]);
   const path = (...keys: string[]) => ['harnesses', harness.id, ...keys];
   function saveArguments(text: string) {
-    const words = text.split('\n').map((line) => line.trim()).filter(Boolean);
+    const words = text
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean);
     return saveSetting(path('extraArgs'), words.length > 0 ? words : undefined);
   }
 
@@ -22,19 +25,38 @@ export function HarnessSettings({ harness }: { harness: Harness }) {
         <HarnessStatus harness={harness} />
         <EnvironmentNote />
       </section>
-      <SwitchRow label="Enabled" note="Turning it off leaves running sessions alone." path={path('enabled')} value={harness.enabled} />
+      <SwitchRow
+        label="Enabled"
+        note="Turning it off leaves running sessions alone."
+        path={path('enabled')}
+        value={harness.enabled}
+      />
       {harness.capabilities.includes('model') && (
         <Row label="Model" note="For launches that name none.">
-          <ModelPicker harness={harness} value={own?.model} onChange={(model) => saveSetting(path('model'), model)} />
+          <ModelPicker
+            harness={harness}
+            value={own?.model}
+            onChange={(model) => saveSetting(path('model'), model)}
+          />
         </Row>
       )}
       {harness.capabilities.includes('effort') && (
         <Row label="Effort" note="How hard the model thinks.">
-          <EffortPicker harness={harness} value={own?.effort} onChange={(effort) => saveSetting(path('effort'), effort)} />
+          <EffortPicker
+            harness={harness}
+            value={own?.effort}
+            onChange={(effort) => saveSetting(path('effort'), effort)}
+          />
         </Row>
       )}
       {harness.options.map((option) => (
-        <SwitchRow key={option.id} label={option.label} note={option.description} path={path('options', option.id)} value={own?.options?.[option.id] ?? option.default} />
+        <SwitchRow
+          key={option.id}
+          label={option.label}
+          note={option.description}
+          path={path('options', option.id)}
+          value={own?.options?.[option.id] ?? option.default}
+        />
       ))}
       {harness.extraFlags.length > 0 && (
         <TextRow

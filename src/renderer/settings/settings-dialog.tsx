@@ -14,7 +14,12 @@ export function SettingsDialog() {
   const version = useHost((host) => host.version);
   const error = useHost((host) => host.settingsFile.error);
   const pages = [
-    { id: 'general', label: 'General', icon: <SlidersHorizontal aria-hidden />, content: <GeneralSettings /> },
+    {
+      id: 'general',
+      label: 'General',
+      icon: <SlidersHorizontal aria-hidden />,
+      content: <GeneralSettings />,
+    },
     ...harnesses.map((harness) => ({
       id: `harness-${harness.id}`,
       label: harness.label,
@@ -31,7 +36,12 @@ export function SettingsDialog() {
           <Tabs.List aria-label="Settings pages">
             {pages.map(({ id, label, icon }) => (
               // A field must lose the focus, and so be saved, before its page goes away.
-              <Tabs.Trigger key={id} className="menu-item" value={id} onMouseDown={(event) => event.currentTarget.focus()}>
+              <Tabs.Trigger
+                key={id}
+                className="menu-item"
+                value={id}
+                onMouseDown={(event) => event.currentTarget.focus()}
+              >
                 {icon}
                 {label}
               </Tabs.Trigger>

@@ -34,7 +34,13 @@ export const ProjectGroup = memo(function ProjectGroup({ project }: { project: P
     <section className="project" aria-label={name}>
       <RightClickMenu groups={PROJECT_MENU} target={target}>
         <header className="project-header">
-          <Renamable id={id} place="sidebar" label="Project name" value={name} onRename={(next) => api.call('projects.rename', { project: id, name: next })}>
+          <Renamable
+            id={id}
+            place="sidebar"
+            label="Project name"
+            value={name}
+            onRename={(next) => api.call('projects.rename', { project: id, name: next })}
+          >
             <button
               type="button"
               className="project-toggle"

@@ -39,7 +39,13 @@ function Row({ session }: { session: Session }) {
   return (
     <RightClickMenu groups={SESSION_MENU} target={target}>
       <li ref={item} className="session-item">
-        <Renamable id={id} place="sidebar" label="Session title" value={title} onRename={(next) => renameSession(session, next)}>
+        <Renamable
+          id={id}
+          place="sidebar"
+          label="Session title"
+          value={title}
+          onRename={(next) => renameSession(session, next)}
+        >
           <button
             type="button"
             className="session-row"
@@ -55,7 +61,14 @@ function Row({ session }: { session: Session }) {
             <span className="session-title truncate" title={title}>
               {title}
             </span>
-            {unseen && <span className="session-unseen" role="img" aria-label="Finished while you were away" title="Finished while you were away" />}
+            {unseen && (
+              <span
+                className="session-unseen"
+                role="img"
+                aria-label="Finished while you were away"
+                title="Finished while you were away"
+              />
+            )}
             <span className="session-meta">
               <HarnessIcon harness={harness} />
               <span className="visually-hidden">{harness?.label}</span>

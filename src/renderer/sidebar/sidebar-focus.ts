@@ -13,7 +13,7 @@ export function focusSidebar(): void {
 export function moveThroughRows(event: KeyboardEvent<HTMLElement>): void {
   // React also sends the keys of a row's menu here, although that is drawn elsewhere.
   if (!(event.target instanceof HTMLElement && event.currentTarget.contains(event.target))) return;
-  if (event.key === 'Escape') return focusPane();
+  if (event.key === 'Escape') focusPane();
   const all = rows();
   const index = all.indexOf(event.target);
   const next = { ArrowDown: index + 1, ArrowUp: index - 1, Home: 0, End: all.length - 1 }[event.key];

@@ -52,7 +52,9 @@ export function ask<const Id extends string>(
       body,
       choices,
       answer(id) {
-        useOverlays.setState(({ questions }) => ({ questions: questions.filter((each) => each !== question) }));
+        useOverlays.setState(({ questions }) => ({
+          questions: questions.filter((each) => each !== question),
+        }));
         resolve(id as Id | null);
       },
     };

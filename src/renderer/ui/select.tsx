@@ -32,7 +32,12 @@ export function Select<Value extends string>({ label, value, choices, onChange, 
         <Radix.Content className="menu" position="popper" sideOffset={4} collisionPadding={8}>
           <Radix.Viewport>
             {choices.map((choice) => (
-              <Radix.Item key={choice.value} className="menu-item" value={choice.value} disabled={choice.disabled}>
+              <Radix.Item
+                key={choice.value}
+                className="menu-item"
+                value={choice.value}
+                disabled={choice.disabled}
+              >
                 {choice.icon}
                 <span className="menu-text">
                   <Radix.ItemText>{choice.label}</Radix.ItemText>
