@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import { useStore } from 'zustand';
 import { Palette } from '../commands/palette.tsx';
 import { connection } from '../host/connection.ts';
@@ -5,6 +6,7 @@ import { useHost } from '../host/host-store.ts';
 import { AddProjectDialog } from '../projects/add-project-dialog.tsx';
 import { FirstRun } from '../projects/first-run.tsx';
 import { SettingsDialog } from '../settings/settings-dialog.tsx';
+import { focusPane } from '../ui/focus.ts';
 import { useOverlays } from '../ui/overlays.ts';
 import { QuestionDialog } from '../ui/question-dialog.tsx';
 import { Toasts } from '../ui/toasts.tsx';
@@ -29,6 +31,9 @@ export function App() {
 
 function Window({ online }: { online: boolean }) {
   const hasProjects = useHost((host) => host.projects.length > 0);
+  useEffect(() => {
+    if (online) focusPane();
+  }, [online]);
   return (
     <div className="app" inert={!online}>
       <BrokenSettingsBanner />

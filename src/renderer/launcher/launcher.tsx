@@ -32,6 +32,9 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
   if (!launch) return null;
   const { draft, takesPrompt, problem, submit } = launch;
 
+  /** Typing settles the agent, so one that turns out to be missing is not swapped for another. */
+  const type = (text: string) => useDraft.setState({ prompt: text, profile: launch.profile.id });
+
   function onKeyDown(event: KeyboardEvent) {
     if (isComposing(event)) return;
     if (event.key === 'Escape') leaveLauncher();
@@ -53,7 +56,7 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
             placeholder={placeholderFor(launch)}
             value={takesPrompt ? draft.prompt : ''}
             readOnly={!takesPrompt}
-            onChange={(event) => useDraft.setState({ prompt: event.target.value })}
+            onChange={(event) => type(event.target.value)}
             onKeyDown={onKeyDown}
           />
           <div className="launcher-bar">

@@ -1,5 +1,5 @@
 import { isWider, POLICIES } from '@reins/harness-sdk';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { effectivePolicy, preferredHarness } from '../choices.ts';
 

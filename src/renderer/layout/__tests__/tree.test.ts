@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { layoutSchema } from '../../../shared/layout.ts';
 import { growPane, MAX_PANES, neighbourOf, panesOf, removePane, showInPane, splitPane } from '../tree.ts';
