@@ -57,7 +57,7 @@ export function LaunchOptions({ draft, harnesses, settings, harness, profile, po
   }
 
   return (
-    <div className="launcher-options">
+    <>
       <Select label="Agent" value={profile.id} choices={profiles} onChange={chooseProfile} />
       {can('model') && (
         <ModelPicker
@@ -84,6 +84,6 @@ export function LaunchOptions({ draft, harnesses, settings, harness, profile, po
           onChange={choosePolicy}
         />
       )}
-    </div>
+    </>
   );
 }

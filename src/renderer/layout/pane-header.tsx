@@ -29,7 +29,7 @@ export function PaneHeader({ paneId, session }: { paneId: string; session: Sessi
           <WaitingButton />
         </>
       )}
-      {session ? <SessionSummary session={session} /> : <h2 className="pane-title">New session</h2>}
+      {session ? <SessionSummary session={session} /> : <h2 className="pane-title truncate">New session</h2>}
       <div className="pane-actions">
         {session && (
           <>
@@ -50,7 +50,7 @@ export function PaneHeader({ paneId, session }: { paneId: string; session: Sessi
 function SessionSummary({ session }: { session: Session }) {
   const harness = useHost((host) => harnessOf(host, session));
   return (
-    <>
+    <div className="pane-summary">
       <HarnessIcon harness={harness} />
       <Renamable
         id={session.id}
@@ -77,6 +77,6 @@ function SessionSummary({ session }: { session: Session }) {
           <span className="pane-roomy">Limited detection</span>
         </span>
       )}
-    </>
+    </div>
   );
 }
