@@ -89,6 +89,12 @@ function toggle(panel: 'sidebarOpen' | 'detailsOpen'): void {
   focusPane();
 }
 
+function find({ id }: Session): void {
+  useOverlays.setState({ finding: id });
+  // A find bar that is open already does not take the keyboard by itself.
+  document.querySelector<HTMLElement>('.pane[data-focused] input')?.focus();
+}
+
 function renameProject({ id }: Project): void {
   useLayout.setState({ sidebarOpen: true });
   useOverlays.setState({ renaming: { id, place: 'sidebar' } });
@@ -136,7 +142,7 @@ const TABLE = {
     title: 'Find in terminal',
     icon: TextSearch,
     key: 'F',
-    action: ({ session }) => session && (() => useOverlays.setState({ finding: session.id })),
+    action: ({ session }) => session && (() => find(session)),
   },
   'open-beside': {
     title: 'Open in a split',

@@ -30,7 +30,7 @@ async function withConsent(start: (consent?: string) => Promise<Session>): Promi
 
 /** Says whether a session was started. */
 export async function launchSession(request: LaunchRequest, paneId: string): Promise<boolean> {
-  const size = await sizeOfPane(paneId);
+  const size = sizeOfPane(paneId);
   const session = await withConsent((consent) => api.call('sessions.launch', { ...request, size, consent }));
   if (!session) return false;
   useLayout.setState({ lastProject: session.projectId });
@@ -64,7 +64,7 @@ export async function resumeSession(session: Session): Promise<void> {
   if (useResuming.getState().ids.includes(id)) return;
   useResuming.setState(({ ids }) => ({ ids: [...ids, id] }));
   try {
-    const size = await sizeOfPane(paneFor(session));
+    const size = sizeOfPane(paneFor(session));
     let conversation: Conversation | null = 'exact';
     while (conversation !== null) {
       const params: ApiMethods['sessions.resume']['params'] = { id, size, conversation };
@@ -89,7 +89,7 @@ export async function resumeInterrupted(): Promise<void> {
 }
 
 export async function forkSession(session: Session): Promise<void> {
-  const size = await sizeOfPane(paneFor(session));
+  const size = sizeOfPane(paneFor(session));
   const fork = await withConsent((consent) => api.call('sessions.fork', { id: session.id, size, consent }));
   if (fork) show(fork.id);
 }
