@@ -42,9 +42,12 @@ export const API = {
   'state.watch': method<HostState>()({}),
   'state.get': method<HostState>()({}),
 
-  'host.status': method<{ pid: number; keeperPids: number[]; kind: 'desktop' | 'windowless'; home: string }>()(
-    {},
-  ),
+  'host.status': method<{
+    pid: number;
+    keeperPids: number[];
+    kind: 'desktop' | 'windowless';
+    home: string;
+  }>()({}),
   /** Agents go on unless `stopAll` is set. */
   'host.quit': method()({ stopAll: z.boolean() }),
   /** Starts the browser interface if it is off, and returns its address with the token. */
@@ -112,7 +115,11 @@ export const API = {
   /** The view has parsed every frame up to `seq`. A view that stops saying so is skipped ahead. */
   'terminal.ack': method()({ view, seq: z.int().nonnegative() }),
   /** With `binary`, each character is one byte. */
-  'terminal.input': method()({ view, data: z.string().max(MAX_INPUT_LENGTH), binary: z.boolean().optional() }),
+  'terminal.input': method()({
+    view,
+    data: z.string().max(MAX_INPUT_LENGTH),
+    binary: z.boolean().optional(),
+  }),
   'terminal.resize': method()({ view, size }),
   'terminal.focus': method()({ view, focused: z.boolean() }),
   /** The theme now on show, which terminals report to programs that ask. */
@@ -126,6 +133,8 @@ export const API = {
 };
 
 export type ApiName = keyof typeof API;
+/** A call's input once it has been checked. */
+export type ApiInput<Name extends ApiName> = z.output<(typeof API)[Name]['input']>;
 export type ApiMethods = {
   [Name in ApiName]: { params: z.input<(typeof API)[Name]['input']>; result: (typeof API)[Name]['result'] };
 };
@@ -138,5 +147,8 @@ export interface ApiEvents {
   sessionRemoved: { id: string };
   terminal: { view: number; frame: TerminalFrame };
   /** From the desktop app's menu, or from `reins <path>`. */
-  command: { name: 'new-session' | 'add-project' | 'palette' | 'settings' | 'stop-all-and-quit'; project?: string };
+  command: {
+    name: 'new-session' | 'add-project' | 'palette' | 'settings' | 'stop-all-and-quit';
+    project?: string;
+  };
 }

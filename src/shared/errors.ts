@@ -29,3 +29,7 @@ export class ReinsError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function isDisconnection(error: unknown): boolean {
+  return error instanceof ReinsError && error.code === 'disconnected';
+}

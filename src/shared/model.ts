@@ -99,6 +99,4 @@ export interface HostState {
 }
 
 /** `unconfirmed`: the text was typed, but nothing showed that the CLI took it. It is never typed again. */
-export type Delivery =
-  | { outcome: 'delivered' }
-  | { outcome: 'queued' | 'unconfirmed'; reason: string };
+export type Delivery = { outcome: 'delivered' } | { outcome: 'queued' | 'unconfirmed'; reason: string };

@@ -8,8 +8,7 @@ export interface RpcCall {
 }
 
 export type RpcAnswer =
-  | { id: number; result: unknown }
-  | { id: number; error: { code: ErrorCode; message: string } };
+  { id: number; result: unknown } | { id: number; error: { code: ErrorCode; message: string } };
 
 export type RpcMessage = RpcAnswer | { event: string; data: unknown };
 

@@ -32,8 +32,8 @@ export interface Surface {
 /** What one hook payload says. Every member is optional. */
 export interface HookReading {
   readonly reading?: Reading;
-  /** The process is in this conversation from now on. `saved` says that it already has history. */
-  readonly conversation?: { readonly id: string; readonly saved: boolean };
+  /** The process is in this conversation from now on. It has history of its own if it is `saved`. */
+  readonly conversation?: { readonly id: string; readonly kind: 'empty' | 'forked' | 'saved' };
   /** The user submitted this prompt. */
   readonly prompt?: string;
   /** The ids of the subagents that are running now. */

@@ -40,6 +40,11 @@ export function endsInKeyHints({ lines }: Screen): boolean {
 
 /** The question that a dialog asks, or else its first line after the last full rule. */
 export function dialogHeading({ lines }: Screen): string | undefined {
-  const body = lines.slice(lines.findLastIndex((line) => /^─+$/.test(line.trim())) + 1).map((line) => line.trim());
-  return body.findLast((line) => line.endsWith('?')) ?? (body.length < lines.length ? body.find(Boolean) : undefined);
+  const body = lines
+    .slice(lines.findLastIndex((line) => /^─+$/.test(line.trim())) + 1)
+    .map((line) => line.trim());
+  return (
+    body.findLast((line) => line.endsWith('?')) ??
+    (body.length < lines.length ? body.find(Boolean) : undefined)
+  );
 }

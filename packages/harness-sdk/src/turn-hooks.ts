@@ -23,13 +23,16 @@ export function readTurnHook(
   const id = agent === undefined ? stringAt(payload, 'session_id') : undefined;
   const others = subagents.filter((running) => running !== agent);
   switch (event) {
-    case 'SessionStart':
-      return id ? { conversation: { id, saved: stringAt(payload, 'source') === 'resume' } } : undefined;
+    case 'SessionStart': {
+      const source = stringAt(payload, 'source');
+      const kind = source === 'resume' ? 'saved' : source === 'fork' ? 'forked' : 'empty';
+      return id ? { conversation: { id, kind } } : undefined;
+    }
     case 'UserPromptSubmit':
       if (!id) return undefined;
       return {
         reading: { state: 'working' },
-        conversation: { id, saved: true },
+        conversation: { id, kind: 'saved' },
         prompt: stringAt(payload, 'prompt') ?? '',
       };
     case 'PermissionRequest':

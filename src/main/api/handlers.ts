@@ -1,0 +1,135 @@
+import { ReinsError } from '../../shared/errors.ts';
+import { layoutSchema } from '../../shared/layout.ts';
+import type { InputQueues } from '../input/input-queues.ts';
+import type { KeeperPool } from '../keepers/keeper-pool.ts';
+import { completeFolder } from '../projects/folders.ts';
+import type { Lifecycle } from '../sessions/lifecycle.ts';
+import { readSession, waitForState } from '../sessions/queries.ts';
+import { plainLine } from '../status/plain-text.ts';
+import type { Store } from '../store/store.ts';
+import type { ViewHub } from '../views/view-hub.ts';
+import type { CallContext, Handlers } from './connection.ts';
+import type { StateFeed, StateSources } from './state-feed.ts';
+
+/** A connection shows a handful of panes, and keeps a few more paused. */
+const MAX_VIEWS = 200;
+
+/** What only the desktop app can do. */
+export interface Desktop {
+  show(): void;
+  pickFolder(): Promise<string | null>;
+}
+
+export interface HandlerParts extends StateSources {
+  home: string;
+  desktop: Desktop | undefined;
+  feed: StateFeed;
+  inputs: InputQueues;
+  keepers: KeeperPool;
+  lifecycle: Lifecycle;
+  store: Store;
+  viewHub: ViewHub;
+  serve(port: number, host: string): Promise<string>;
+  quit(stopAll: boolean): Promise<void>;
+}
+
+export function createHandlers(parts: HandlerParts): Handlers {
+  const { feed, keepers, lifecycle, projects, sessions, store } = parts;
+  const local = ({ caller }: CallContext) => {
+    if (caller === 'browser') throw new ReinsError('refused', 'This cannot be done from a browser.');
+  };
+  const desktop = (context: CallContext) => {
+    local(context);
+    if (!parts.desktop) throw new ReinsError('refused', 'This needs the desktop app.');
+    return parts.desktop;
+  };
+  const viewOf = ({ views }: CallContext, number: number) => {
+    const view = views.get(number);
+    if (!view) throw new ReinsError('not-found', `View ${number} is not attached.`);
+    return view;
+  };
+  const detach = ({ views }: CallContext, number: number) => {
+    views.get(number)?.close();
+    views.delete(number);
+  };
+  const name = (text: string) => plainLine(text, text.length);
+
+  return {
+    'state.get': () => feed.state(),
+    'state.watch': (_, context) => {
+      // Someone is looking, so a launch is likely. A failure is reported to that launch.
+      keepers.current().catch(() => {});
+      return feed.watch(context);
+    },
+
+    'host.status': () => ({
+      pid: process.pid,
+      keeperPids: keepers.pids(),
+      kind: parts.desktop ? 'desktop' : 'windowless',
+      home: parts.home,
+    }),
+    'host.quit': ({ stopAll }) => parts.quit(stopAll),
+    'host.serve': async ({ port, host }, context) => {
+      local(context);
+      return { url: await parts.serve(port, host) };
+    },
+
+    'desktop.pickFolder': (_, context) => desktop(context).pickFolder(),
+    'desktop.show': ({ project }, context) => {
+      desktop(context).show();
+      if (project !== undefined) feed.command({ name: 'new-session', project: projects.get(project).id });
+    },
+
+    'harnesses.refresh': () => parts.catalog.refresh(),
+
+    'folders.complete': ({ path }) => completeFolder(path),
+    'projects.add': (input) => projects.add(input.path, input.name && name(input.name)),
+    'projects.rename': (input) => projects.rename(input.project, name(input.name)),
+    'projects.find': ({ path }) => projects.holding(path),
+    'projects.remove': (input) => {
+      const project = projects.get(input.project);
+      if (sessions.all().some(({ record }) => record.projectId === project.id)) {
+        throw new ReinsError('refused', `"${project.name}" still has sessions. Remove them first.`);
+      }
+      projects.remove(project.id);
+    },
+
+    'sessions.launch': async (input) => (await lifecycle.launch(input)).view,
+    'sessions.resume': async (input) => (await lifecycle.resume(input)).view,
+    'sessions.fork': async (input) => (await lifecycle.fork(input)).view,
+    'sessions.stop': ({ id }) => lifecycle.stop(sessions.get(id)),
+    'sessions.remove': ({ id }) => lifecycle.remove(sessions.get(id)),
+    'sessions.rename': ({ id, title }) => {
+      const session = sessions.get(id);
+      session.change(() => {
+        session.record.titles.user = name(title);
+      });
+    },
+    'sessions.send': ({ id, text, asTyped }) => parts.inputs.send(sessions.get(id), text, asTyped),
+    'sessions.read': ({ id, all }) => readSession(sessions.get(id), all),
+    'sessions.wait': ({ id, states, timeoutMs }, { closed }) =>
+      waitForState(sessions.get(id), states, timeoutMs, closed),
+
+    'terminal.attach': ({ id, view }, context) => {
+      const session = sessions.get(id);
+      detach(context, view);
+      if (context.views.size >= MAX_VIEWS)
+        throw new ReinsError('refused', `${MAX_VIEWS} views are attached already.`);
+      context.views.set(
+        view,
+        parts.viewHub.open(session, (frame) => context.emit('terminal', { view, frame })),
+      );
+    },
+    'terminal.detach': ({ view }, context) => detach(context, view),
+    'terminal.ack': ({ view, seq }, context) => viewOf(context, view).ack(seq),
+    'terminal.input': ({ view, data, binary }, context) => viewOf(context, view).input(data, binary),
+    'terminal.resize': ({ view, size }, context) => viewOf(context, view).resize(size),
+    'terminal.focus': ({ view, focused }, context) => viewOf(context, view).focus(focused),
+    'terminal.theme': ({ scheme }) => keepers.setScheme(scheme),
+
+    'settings.set': ({ path, value }) => parts.settings.set(path, value),
+    'layout.get': (_, { caller }) =>
+      layoutSchema.safeParse(store.preference(`layout:${caller}`)).data ?? null,
+    'layout.set': ({ layout }, { caller }) => store.savePreference(`layout:${caller}`, layout),
+  };
+}

@@ -1,0 +1,70 @@
+import type { ApiEvents } from '../../shared/api.ts';
+import type { HostState } from '../../shared/model.ts';
+import type { Catalog } from '../catalog/catalog.ts';
+import type { LoginEnvironment } from '../environment/login-environment.ts';
+import type { Projects } from '../projects/projects.ts';
+import type { SessionList } from '../sessions/session-list.ts';
+import type { SettingsFile } from '../settings/settings-file.ts';
+import type { CallContext } from './connection.ts';
+
+export interface StateSources {
+  version: string;
+  catalog: Catalog;
+  login: LoginEnvironment;
+  projects: Projects;
+  sessions: SessionList;
+  settings: SettingsFile;
+}
+
+/** The host's state as clients see it, and its changes. */
+export class StateFeed {
+  readonly #sources: StateSources;
+  readonly #watchers = new Set<CallContext>();
+  #forNextWindow: ApiEvents['command'] | undefined;
+
+  constructor(sources: StateSources) {
+    this.#sources = sources;
+    const { catalog, login, projects, sessions, settings } = sources;
+    for (const { changed } of [catalog, login, projects, settings]) {
+      changed.on(() => this.#broadcast('state', this.#allButSessions()));
+    }
+    sessions.changed.on(({ view }) => this.#broadcast('session', view));
+    sessions.removed.on(({ id }) => this.#broadcast('sessionRemoved', { id }));
+  }
+
+  state(): HostState {
+    return { ...this.#allButSessions(), sessions: this.#sources.sessions.all().map(({ view }) => view) };
+  }
+
+  watch(context: CallContext): HostState {
+    if (!this.#watchers.has(context))
+      context.closed.addEventListener('abort', () => this.#watchers.delete(context));
+    this.#watchers.add(context);
+    const waiting = this.#forNextWindow;
+    if (waiting && context.caller === 'window') setImmediate(() => this.command(waiting));
+    return this.state();
+  }
+
+  /** For the desktop window, which may still be opening. */
+  command(command: ApiEvents['command']): void {
+    const window = [...this.#watchers].find(({ caller }) => caller === 'window');
+    window?.emit('command', command);
+    this.#forNextWindow = window ? undefined : command;
+  }
+
+  #allButSessions(): Omit<HostState, 'sessions'> {
+    const { version, catalog, login, projects, settings } = this.#sources;
+    return {
+      version,
+      projects: projects.all(),
+      harnesses: catalog.describe(settings.value),
+      environment: login.state,
+      settings: settings.value,
+      settingsFile: { path: settings.path, error: settings.error },
+    };
+  }
+
+  #broadcast<Name extends keyof ApiEvents>(event: Name, data: ApiEvents[Name]): void {
+    for (const watcher of this.#watchers) watcher.emit(event, data);
+  }
+}

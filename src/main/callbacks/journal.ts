@@ -1,0 +1,67 @@
+import { existsSync, type FSWatcher, readdirSync, readFileSync, rmSync, statSync, watch } from 'node:fs';
+import { extname, join } from 'node:path';
+import { isJsonObject } from '@reins/harness-sdk';
+import type { HookEvent } from '../status/observer.ts';
+import type { Log } from '../system/log.ts';
+import { matchesToken } from '../system/tokens.ts';
+
+const MAX_EVENT_BYTES = 16 * 1024 * 1024;
+
+/** The hook events of one launch. They wait on disk, through any crash, until main has committed them. */
+export class Journal {
+  readonly #spool: string;
+  readonly #tokenHash: string;
+  readonly #log: Log;
+  #watcher: FSWatcher | undefined;
+
+  constructor(spool: string, tokenHash: string, log: Log) {
+    this.#spool = spool;
+    this.#tokenHash = tokenHash;
+    this.#log = log;
+  }
+
+  watch(onEvents: () => void): void {
+    try {
+      this.#watcher ??= watch(this.#spool, onEvents).on('error', (error) =>
+        this.#log('Watching hooks', error),
+      );
+    } catch (error) {
+      // Events are still read whenever the terminal changes.
+      this.#log('Watching hooks', error);
+    }
+  }
+
+  /** Hands over the waiting events, oldest first. They are deleted only if `commit` returns true. */
+  drain(commit: (events: HookEvent[]) => boolean): void {
+    const names = existsSync(this.#spool) ? readdirSync(this.#spool) : [];
+    const files = names
+      .map((name) => join(this.#spool, name))
+      .map((path) => ({ path, stat: statSync(path) }))
+      .sort(
+        (a, b) => a.stat.mtimeMs - b.stat.mtimeMs || a.path.localeCompare(b.path, 'en', { numeric: true }),
+      );
+    const events = files.flatMap(({ path, stat }) => {
+      try {
+        if (stat.size > MAX_EVENT_BYTES) throw new Error(`It is larger than ${MAX_EVENT_BYTES} bytes.`);
+        return [{ event: extname(path).slice(1), payload: this.#read(path), at: stat.mtimeMs }];
+      } catch (error) {
+        this.#log(`Refused the hook event ${path}`, error);
+        return [];
+      }
+    });
+    if (commit(events)) for (const { path } of files) rmSync(path, { force: true, recursive: true });
+  }
+
+  close(): void {
+    this.#watcher?.close();
+  }
+
+  #read(path: string): HookEvent['payload'] {
+    const text = readFileSync(path, 'utf8');
+    const tokenEnd = text.indexOf('\n');
+    if (!matchesToken(text.slice(0, tokenEnd), this.#tokenHash)) throw new Error('Its token is wrong.');
+    const payload: unknown = JSON.parse(text.slice(tokenEnd + 1));
+    if (!isJsonObject(payload)) throw new Error('It is not a JSON object.');
+    return payload;
+  }
+}

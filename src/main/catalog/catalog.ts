@@ -1,0 +1,153 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import {
+  capabilitiesOf,
+  type HarnessRegistration,
+  type Json,
+  type Probe,
+  type Profile,
+  policiesOf,
+} from '@reins/harness-sdk';
+import { messageOf, ReinsError } from '../../shared/errors.ts';
+import type { Availability, Harness } from '../../shared/model.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { baseEnv } from '../environment/base-env.ts';
+import type { LoginEnvironment } from '../environment/login-environment.ts';
+import { runProbe } from '../system/run-probe.ts';
+import type { Env } from '../system/session-env.ts';
+import { Signal } from '../system/signal.ts';
+import { findCommand } from './find-command.ts';
+
+const PROBE_LIMIT_MS = 15_000;
+/** A shell can read its own profile, so it waits only this long for Reins to have done so. */
+const SHELL_WAIT_MS = 1000;
+
+/** How to start a harness's CLI on this machine. */
+export interface Installed {
+  file: string;
+  args: string[];
+  env: Env;
+}
+
+/** The roster, and what of it is installed here. */
+export class Catalog {
+  readonly changed = new Signal();
+  readonly roster: readonly HarnessRegistration[];
+  readonly #login: LoginEnvironment;
+  readonly #version: string;
+  readonly #availability = new Map<string, Availability>();
+  readonly #preflights = new Map<string, { stamp: string; result: Promise<Json> }>();
+
+  constructor(roster: readonly HarnessRegistration[], login: LoginEnvironment, version: string) {
+    this.roster = roster;
+    this.#login = login;
+    this.#version = version;
+  }
+
+  find(id: string): HarnessRegistration | undefined {
+    return this.roster.find((harness) => harness.id === id);
+  }
+
+  profile(id: string): { harness: HarnessRegistration; profile: Profile } {
+    const all = this.roster.flatMap((harness) => harness.profiles.map((profile) => ({ harness, profile })));
+    const found = all.find(({ profile }) => profile.id === id);
+    if (found) return found;
+    const known = all.map(({ profile }) => profile.id).join(', ');
+    throw new ReinsError('invalid', `There is no profile "${id}". The profiles are ${known}.`);
+  }
+
+  describe(settings: Settings): Harness[] {
+    return this.roster.map((harness) => ({
+      id: harness.id,
+      label: harness.label,
+      icon: harness.icon,
+      profiles: harness.profiles,
+      defaultProfile: harness.defaultProfile,
+      capabilities: capabilitiesOf(harness),
+      policies: policiesOf(harness).map((policy) => ({
+        policy,
+        grantsMore: harness.policies?.[policy]?.grantsMore ?? null,
+      })),
+      models: harness.models ?? [],
+      efforts: harness.efforts ?? [],
+      options: harness.options ?? [],
+      extraFlags: Object.keys(harness.extraFlags ?? {}),
+      enabled: settings.harnesses[harness.id]?.enabled ?? true,
+      availability: this.#availability.get(harness.id) ?? { status: 'checking' },
+    }));
+  }
+
+  /** Reads the login shell's environment, then verifies every CLI. */
+  async refresh(): Promise<void> {
+    this.#availability.clear();
+    const verify = (harness: HarnessRegistration) => this.#verify(harness);
+    const shells = this.roster.filter((harness) => typeof harness.command !== 'string');
+    await Promise.all([...shells.map(verify), this.#login.refresh()]);
+    await Promise.all(this.roster.map(verify));
+  }
+
+  /** Looks afresh, so that a CLI installed a moment ago launches and one just removed is named. */
+  async locate(harness: HarnessRegistration): Promise<Installed> {
+    const isShell = typeof harness.command !== 'string';
+    const hasLoginEnv = await this.#login.settled(isShell ? SHELL_WAIT_MS : undefined);
+    const found = this.#look(harness);
+    if ((found.status === 'ready') !== (this.#availability.get(harness.id)?.status === 'ready')) {
+      void this.#verify(harness);
+    }
+    if (found.status !== 'ready') {
+      const hint = found.installHint ? ` Install it with: ${found.installHint}` : '';
+      throw new ReinsError('refused', found.message + hint);
+    }
+    // Terminals on macOS start login shells, and profiles there are written for that.
+    const asLogin = isShell && (!hasLoginEnv || process.platform === 'darwin');
+    return { file: found.path, args: asLogin ? ['-l'] : [], env: this.#env() };
+  }
+
+  /** Runs a harness's probe once for each version of its program. */
+  preflight(harness: HarnessRegistration, file: string, probe: Probe<Json>): Promise<Json> {
+    const stamp = `${file} ${statSync(file).ctimeMs}`;
+    const cached = this.#preflights.get(harness.id);
+    if (cached?.stamp === stamp) return cached.result;
+    const result = this.#probe(file, probe);
+    this.#preflights.set(harness.id, { stamp, result });
+    result.catch(() => this.#preflights.delete(harness.id));
+    return result;
+  }
+
+  #env(): Env {
+    return baseEnv(this.#login.env, this.roster, this.#version);
+  }
+
+  #probe<Result>(file: string, probe: Probe<Result>): Promise<Result> {
+    return runProbe({ file, env: this.#env(), cwd: homedir(), timeoutMs: PROBE_LIMIT_MS }, probe);
+  }
+
+  #look(harness: HarnessRegistration): Exclude<Availability, { status: 'checking' }> {
+    const command = typeof harness.command === 'string' ? harness.command : this.#login.shell;
+    const path = findCommand(command, this.#login.env.PATH);
+    if (path !== undefined) return { status: 'ready', path, version: null };
+    const { state } = this.#login;
+    const cause = state.status === 'failed' ? ` ${state.message}` : '';
+    return {
+      status: 'missing',
+      message: `${harness.label} was not found: there is no "${command}" on your PATH.${cause}`,
+      installHint: harness.verification?.installHint ?? null,
+    };
+  }
+
+  async #verify(harness: HarnessRegistration): Promise<void> {
+    let found = this.#look(harness);
+    if (found.status === 'ready' && harness.verification) {
+      const { args, installHint } = harness.verification;
+      try {
+        const read = (stdout: string) => /(\d+\.\d+[\w.+-]*?)\.?\s/.exec(stdout)?.[1];
+        found = { ...found, version: await this.#probe(found.path, { args, read }) };
+      } catch (error) {
+        const message = `"${[found.path, ...args].join(' ')}" failed: ${messageOf(error)}.`;
+        found = { status: 'broken', message, installHint };
+      }
+    }
+    this.#availability.set(harness.id, found);
+    this.changed.emit();
+  }
+}

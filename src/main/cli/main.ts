@@ -1,0 +1,29 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../../package.json';
+import { messageOf, ReinsError } from '../../shared/errors.ts';
+import { addHostCommands } from './host-commands.ts';
+import { addLaunchCommands } from './launch-commands.ts';
+import { remark } from './output.ts';
+import { addProjectCommands } from './project-commands.ts';
+import { addSessionCommands } from './session-commands.ts';
+
+const FAILED = 1;
+const WRONG_USAGE = 2;
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', () => process.exit());
+
+const program = new Command('reins')
+  .description('A terminal host for coding agents. With no command, it opens the app.')
+  .version(version)
+  .helpCommand(true)
+  .enablePositionalOptions()
+  .exitOverride();
+for (const add of [addLaunchCommands, addSessionCommands, addProjectCommands, addHostCommands]) add(program);
+
+program.parseAsync().catch((error: unknown) => {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : WRONG_USAGE);
+  remark(`reins: ${messageOf(error)}`);
+  process.exit(error instanceof ReinsError && error.code === 'invalid' ? WRONG_USAGE : FAILED);
+});

@@ -1,0 +1,98 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { ReinsError } from '../../shared/errors.ts';
+import { SESSION_STATES, type SessionState } from '../../shared/model.ts';
+import { withAnyHost, withHost } from './host.ts';
+import { print, printJson, printTable, remark } from './output.ts';
+
+export function addSessionCommands(program: Command): void {
+  const onSession = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<id>', "a session's id, or a unique start of it");
+
+  program.command('ls').description('list the sessions').option('--json', 'print JSON').action(list);
+
+  onSession('send', 'submit a prompt, or a line to a shell')
+    .argument('<text>')
+    .option('--as-typed', 'let the CLI read the text as one of its own commands, such as /clear')
+    .allowUnknownOption()
+    .action(async (id: string, text: string, { asTyped }: { asTyped?: boolean }) => {
+      const delivery = await withHost((api) => api.call('sessions.send', { id, text, asTyped }));
+      if (delivery.outcome === 'queued') remark(`Queued. ${delivery.reason}`);
+      if (delivery.outcome === 'unconfirmed')
+        throw new ReinsError('refused', `Unconfirmed. ${delivery.reason}`);
+    });
+
+  onSession('read', 'print the screen as plain text')
+    .option('--all', 'add the scrollback')
+    .action(async (id: string, { all }: { all?: boolean }) => {
+      print(await withAnyHost((api) => api.call('sessions.read', { id, all })));
+    });
+
+  onSession('wait', 'wait until a session is in a state, and print that state')
+    .requiredOption(
+      '--for <states>',
+      `one or more of ${SESSION_STATES.join(', ')}, joined by commas`,
+      parseStates,
+    )
+    .option('--timeout <seconds>', 'fail after this long', parseSeconds)
+    .action(async (id: string, options: { for: SessionState[]; timeout?: number }) => {
+      const deadline = options.timeout === undefined ? undefined : performance.now() + options.timeout * 1000;
+      const session = await withAnyHost((api) =>
+        api.call('sessions.wait', {
+          id,
+          states: options.for,
+          timeoutMs: deadline && Math.max(0, deadline - performance.now()),
+        }),
+      );
+      print(session.state);
+    });
+
+  onSession('stop', 'end a session and every process it started; it can be resumed').action(
+    async (id: string) => {
+      await withHost((api) => api.call('sessions.stop', { id }));
+    },
+  );
+
+  onSession('rm', 'stop a session and take it off the list').action(async (id: string) => {
+    await withHost((api) => api.call('sessions.remove', { id }));
+  });
+
+  onSession('rename', 'set the title; an empty one goes back to the automatic title')
+    .argument('<title>')
+    .action(async (id: string, title: string) => {
+      await withHost((api) => api.call('sessions.rename', { id, title }));
+    });
+}
+
+function parseStates(text: string): SessionState[] {
+  return text.split(',').map((name) => {
+    const state = SESSION_STATES.find((known) => known === name.trim());
+    if (!state) throw new InvalidArgumentError(`The states are ${SESSION_STATES.join(', ')}.`);
+    return state;
+  });
+}
+
+function parseSeconds(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number of seconds.');
+}
+
+async function list({ json }: { json?: boolean }): Promise<void> {
+  const { sessions, projects } = await withAnyHost((api) => api.call('state.get', {}));
+  const rows = sessions.map(({ id, harness, projectId, ...rest }) => ({
+    id,
+    harness,
+    project: projects.find((project) => project.id === projectId)?.name ?? projectId,
+    ...rest,
+  }));
+  if (json) return printJson(rows);
+  printTable([
+    ['ID', 'HARNESS', 'PROJECT', 'STATE', 'TITLE'],
+    ...rows.map(({ id, harness, project, state, title, detail }) => [
+      ...[id, harness, project, state],
+      state === 'needs-you' && detail ? `${title}: ${detail}` : title,
+    ]),
+  ]);
+}

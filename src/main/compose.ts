@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { version } from '../../package.json';
+import { type Connect, connector } from './api/connection.ts';
+import { listenForCommands } from './api/control-socket.ts';
+import { Gate } from './api/gate.ts';
+import { createHandlers, type Desktop } from './api/handlers.ts';
+import { StateFeed } from './api/state-feed.ts';
+import { relayCallbacks } from './callbacks/endpoint.ts';
+import { Catalog } from './catalog/catalog.ts';
+import { LoginEnvironment } from './environment/login-environment.ts';
+import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
+import { claimDataFolder } from './host/claim.ts';
+import { InputQueues } from './input/input-queues.ts';
+import { KeeperPool } from './keepers/keeper-pool.ts';
+import { Launcher } from './launch/launcher.ts';
+import { Projects } from './projects/projects.ts';
+import { Lifecycle } from './sessions/lifecycle.ts';
+import { SessionList } from './sessions/session-list.ts';
+import { Supervisor } from './sessions/supervisor.ts';
+import { SettingsFile } from './settings/settings-file.ts';
+import { Store } from './store/store.ts';
+import type { DataFolder } from './system/data-folder.ts';
+import { fileLog } from './system/log.ts';
+import { outsideAnySession } from './system/session-env.ts';
+import { ViewHub } from './views/view-hub.ts';
+
+export const RENDERER_FOLDER = join(import.meta.dirname, '../renderer');
+
+export interface HostOptions {
+  data: DataFolder;
+  /** Whether a windowless host that is already running should make way. */
+  takeOver: boolean;
+  desktop?: Desktop;
+  /** Ends the process, once the host has let go of everything. */
+  exit(): void;
+}
+
+export interface Host {
+  gate: Gate;
+  connect: Connect;
+  feed: StateFeed;
+  settings: SettingsFile;
+  /** Returns the browser address. */
+  serve(port: number, host: string): Promise<string>;
+  quit(stopAll: boolean): Promise<void>;
+}
+
+/** The composition root of the core, for the desktop app and `reins serve`. Returns nothing if another host stays. */
+export async function startHost({ data, takeOver, desktop, exit }: HostOptions): Promise<Host | undefined> {
+  const claim = await claimDataFolder(data, takeOver);
+  if (!claim) return undefined;
+
+  // Held to the very end, so that the next host finds this one's port free too.
+  process.on('exit', claim.release);
+
+  const log = fileLog(join(data.root, 'host.log'));
+  // One fault must not take the user's view of every session with it.
+  process.on('uncaughtException', (error) => log('Uncaught', error));
+
+  const store = new Store(data.database);
+  const settings = new SettingsFile(data.settings, HARNESS_REGISTRATIONS);
+  const login = new LoginEnvironment(outsideAnySession(process.env));
+  const catalog = new Catalog(HARNESS_REGISTRATIONS, login, version);
+  const projects = new Projects(store);
+  const keepers = new KeeperPool(data.sockets, join(import.meta.dirname, 'keeper.cjs'), store, log);
+  const sessions = new SessionList(store, catalog, data.sessions, log);
+  const supervisor = new Supervisor(sessions, keepers, log);
+  const launcher = new Launcher(catalog, keepers, store);
+  const lifecycle = new Lifecycle({ catalog, launcher, projects, sessions, settings, supervisor });
+  const sources = { version, catalog, login, projects, sessions, settings };
+  const feed = new StateFeed(sources);
+  const gate = new Gate();
+  relayCallbacks(keepers, sessions, version, log);
+
+  let address: Promise<string> | undefined;
+  const serve = (port: number, host: string) => {
+    address ??= import('./web/web-server.ts')
+      .then(({ startWebServer }) =>
+        startWebServer({ gate, connect, rendererFolder: RENDERER_FOLDER }, port, host),
+      )
+      .catch((error) => {
+        address = undefined;
+        throw error;
+      });
+    return address;
+  };
+
+  let leaving = false;
+  const quit = async (stopAll: boolean) => {
+    if (stopAll) await Promise.all(sessions.live().map((session) => lifecycle.stop(session)));
+    if (leaving) return;
+    leaving = true;
+    commands.close();
+    await keepers.close(stopAll);
+    sessions.close();
+    settings.close();
+    store.close();
+    exit();
+  };
+
+  const inputs = new InputQueues(sessions, log);
+  const viewHub = new ViewHub(keepers);
+  const parts = { ...sources, home: data.root, desktop, feed, inputs, keepers, lifecycle, store, viewHub };
+  const connect = connector(gate, createHandlers({ ...parts, serve, quit }), log);
+
+  void catalog.refresh();
+  await supervisor.start();
+  const commands = await listenForCommands(data.hostSocket, connect);
+  return { gate, connect, feed, settings, serve, quit };
+}

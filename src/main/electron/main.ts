@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { app, dialog, nativeTheme } from 'electron';
+import { messageOf } from '../../shared/errors.ts';
+import { type Host, startHost } from '../compose.ts';
+import { locateDataFolder } from '../system/data-folder.ts';
+import { setUpAppPage } from './app-page.ts';
+import { serveIpc } from './ipc.ts';
+import { MainWindow } from './main-window.ts';
+import { setMenu } from './menu.ts';
+
+const data = locateDataFolder();
+// Chromium's own lock is in this folder, which makes it one app for each data folder.
+app.setPath('userData', join(data.root, 'window'));
+if (app.requestSingleInstanceLock()) open();
+else app.exit(0);
+
+function open(): void {
+  const mainWindow = new MainWindow();
+  const show = () => void app.whenReady().then(() => mainWindow.show());
+  // The host starts while Chromium does, and the page's first calls wait for it.
+  const starting = startHost({ data, takeOver: true, desktop: mainWindow, exit: () => app.exit(0) }).then(
+    (host) => host ?? fail(`Another Reins window already uses ${data.root}.`),
+    (error) => fail(messageOf(error)),
+  );
+
+  setUpAppPage();
+  serveIpc(starting, mainWindow);
+  setMenu(async (command) => {
+    show();
+    (await starting).feed.command(command);
+  });
+  show();
+  app.on('second-instance', show).on('activate', show);
+  // Without a listener, Electron quits when the window closes.
+  app.on('window-all-closed', () => {});
+  app.on('before-quit', async (event) => {
+    event.preventDefault();
+    await (await starting).quit(false);
+  });
+  void starting.then(follow);
+}
+
+function follow({ settings, feed }: Host): void {
+  const applyTheme = () => {
+    nativeTheme.themeSource = settings.value.theme;
+  };
+  settings.changed.on(applyTheme);
+  applyTheme();
+  const project = app.commandLine.getSwitchValue('project');
+  if (project) feed.command({ name: 'new-session', project });
+}
+
+async function fail(message: string): Promise<never> {
+  console.error(message);
+  await app.whenReady();
+  dialog.showErrorBox('Reins cannot start', message);
+  return process.exit(1);
+}

@@ -1,0 +1,56 @@
+import {
+  dialogHeading,
+  endsInKeyHints,
+  findRuledComposer,
+  type InputAdapter,
+  type ObserveAdapter,
+  type ReplyAdapter,
+  readTurnHook,
+} from '@reins/harness-sdk';
+import { literal } from './literal.ts';
+
+const PROMPT_GLYPH = /^›/;
+/** The activity line sits this near above the input box, with at most a few details under it. */
+const ACTIVITY_ROWS = 8;
+const TITLE = /^(?:(\[ . \] Action Required \| )|([⠁-⣿] ))?([0-9a-f-]{29})\.\.\.(?: \| (.*))?$/su;
+
+export const observe: ObserveAdapter = {
+  hook(event, payload, subagents) {
+    const reading = readTurnHook(event, payload, subagents);
+    // A side conversation has no transcript, so it can never be the one to resume.
+    return reading && payload.transcript_path === null ? { ...reading, conversation: undefined } : reading;
+  },
+
+  title(title) {
+    const [, action, spinner, conversationPrefix, name] = TITLE.exec(title) ?? [];
+    if (conversationPrefix === undefined) return undefined;
+    return {
+      reading: { state: action ? 'needs-you' : spinner ? 'working' : 'idle' },
+      conversationPrefix,
+      // A conversation goes by its id until it has a name.
+      name: name?.startsWith(conversationPrefix) ? undefined : name,
+    };
+  },
+
+  screen({ screen }) {
+    const composer = findRuledComposer(screen, PROMPT_GLYPH);
+    if (!composer)
+      return endsInKeyHints(screen) ? { state: 'needs-you', detail: dialogHeading(screen) } : undefined;
+    const above = screen.lines.slice(Math.max(0, composer.row - ACTIVITY_ROWS), composer.row);
+    return { state: above.some((line) => /\(\d[^)]*• esc to interrupt\)/.test(line)) ? 'working' : 'idle' };
+  },
+};
+
+export const input: InputAdapter = {
+  kind: 'prompt',
+  isComposerEmpty: ({ screen }) => findRuledComposer(screen, PROMPT_GLYPH)?.empty === true,
+  literal,
+};
+
+/** The config key for guidance would replace the user's own, and is ignored on resume. */
+export const reply: ReplyAdapter = {
+  guidance: (text) => ({
+    event: 'SessionStart',
+    answer: { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text } },
+  }),
+};

@@ -1,0 +1,41 @@
+import { type HookForwarder, type Json, type Probe, stringAt, TURN_HOOK_EVENTS } from '@reins/harness-sdk';
+import { override } from './overrides.ts';
+
+const LIST_ID = 2;
+
+export function hookOverrides(forwarder: HookForwarder): string[] {
+  return TURN_HOOK_EVENTS.flatMap((event) =>
+    override(`hooks.${event}`, [{ hooks: [{ type: 'command', command: forwarder.command(event) }] }]),
+  );
+}
+
+/**
+ * Codex runs a hook only once its hash is trusted, and the formula is internal, so Codex is asked for ours.
+ * The bypass flag is no substitute: it also runs a repository's unreviewed hooks.
+ */
+export function hookTrustProbe(forwarder: HookForwarder): Probe<Json> {
+  const requests = [
+    { id: 1, method: 'initialize', params: { clientInfo: { name: 'reins', version: '1' } } },
+    { method: 'initialized' },
+    { id: LIST_ID, method: 'hooks/list', params: { cwds: [] } },
+  ];
+  return {
+    args: ['app-server', ...hookOverrides(forwarder)],
+    stdin: requests.map((request) => `${JSON.stringify(request)}\n`).join(''),
+    read(stdout) {
+      const complete = stdout.split('\n').slice(0, -1);
+      const answer = complete
+        .filter((line) => line.startsWith('{'))
+        .map((line) => JSON.parse(line) as { id?: number; result?: { data: { hooks: Json[] }[] } })
+        .find(({ id }) => id === LIST_ID);
+      if (!answer) return undefined;
+      const ours = answer.result?.data[0]?.hooks.filter(
+        (hook) => stringAt(hook, 'source') === 'sessionFlags',
+      );
+      if (!ours?.length) throw new Error('it listed none of them');
+      return Object.fromEntries(
+        ours.map((hook) => [stringAt(hook, 'key'), { trusted_hash: stringAt(hook, 'currentHash') }]),
+      );
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import type { HarnessRegistration } from '@reins/harness-sdk';
+import { input, observe, reply } from './adapters.ts';
+import { provider } from './provider.ts';
+
+export const codex: HarnessRegistration = {
+  id: 'codex',
+  label: 'Codex',
+  icon: {
+    path: 'M12 2.5l8.2 4.75v9.5L12 21.5l-8.2-4.75v-9.5zM8 9.5l2.5 2.5L8 14.5M13 14.5h3',
+    color: '#5b8def',
+  },
+  command: 'codex',
+  profiles: [
+    { id: 'codex', label: 'Codex', posture: 'default' },
+    { id: 'codex-resume', label: 'Codex: pick a conversation', posture: 'resume' },
+    { id: 'codex-unrestricted', label: 'Codex: unrestricted', posture: 'unrestricted' },
+  ],
+  defaultProfile: 'codex',
+  supportedScopes: ['local'],
+  verification: { args: ['--version'], installHint: 'npm install -g @openai/codex' },
+  provider,
+  policies: {
+    plan: {},
+    ask: {},
+    'accept-edits': {
+      grantsMore:
+        'Codex has no mode for edits alone. It will also run commands inside its sandbox without asking.',
+    },
+    auto: {},
+    unrestricted: {},
+  },
+  efforts: ['low', 'medium', 'high', 'xhigh', 'max', 'ultra'],
+  options: [
+    {
+      id: 'fullScreen',
+      label: 'Full-screen interface',
+      description: 'Codex scrolls by itself. Find and "reins read --all" then reach only the screen.',
+      default: false,
+    },
+  ],
+  extraFlags: {
+    '--oss': 'switch',
+    '--strict-config': 'switch',
+    '--search': 'switch',
+    '--local-provider': 'value',
+  },
+  parentMarkers: ['CODEX_CI', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_SESSION_ID', 'CODEX_THREAD_ID'],
+  observe,
+  input,
+  reply,
+  transcript: {
+    root: { env: 'CODEX_HOME', inHome: '.codex' },
+    pattern: (id) => `sessions/*/*/*/rollout-*-${id}.jsonl*`,
+  },
+};

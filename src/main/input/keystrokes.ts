@@ -1,0 +1,20 @@
+import type { InputAdapter } from '@reins/harness-sdk';
+
+const PASTE_START = '\x1b[200~';
+const PASTE_END = '\x1b[201~';
+const CONTROL_PICTURES = 0x2400;
+
+/** A control character could end the paste or act as a key, so it is shown as its symbol instead. */
+function printable(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, (control) => {
+    const code = control.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(CONTROL_PICTURES + code) : '\ufffd';
+  });
+}
+
+/** The bytes that enter a text and submit it once. */
+export function keystrokes(text: string, literal: InputAdapter['literal'], bracketed: boolean): string {
+  const clean = printable(text).replace(/\n+$/, '');
+  const body = literal?.(clean) ?? clean;
+  return bracketed ? `${PASTE_START}${body}${PASTE_END}\r` : `${body}\r`;
+}

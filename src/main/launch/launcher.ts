@@ -1,0 +1,149 @@
+import type { Conversation, HarnessRegistration, Json, Policy } from '@reins/harness-sdk';
+import { isDisconnection, messageOf, ReinsError } from '../../shared/errors.ts';
+import type { Settings } from '../../shared/settings.ts';
+import type { TerminalSize } from '../../shared/terminal/stream.ts';
+import { mcpEndpoint } from '../callbacks/endpoint.ts';
+import { forwarder } from '../callbacks/forwarder.ts';
+import type { Catalog, Installed } from '../catalog/catalog.ts';
+import type { Keeper, KeeperPool } from '../keepers/keeper-pool.ts';
+import type { Session } from '../sessions/session.ts';
+import type { SessionFolder } from '../sessions/session-folder.ts';
+import type { LaunchRecord } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { hashToken, newId, newToken } from '../system/tokens.ts';
+import { hasConversations } from './choose-conversation.ts';
+import { type LaunchPlan, planLaunch } from './plan.ts';
+
+const DEFAULT_SIZE: TerminalSize = { cols: 120, rows: 36 };
+
+export interface LaunchSpec {
+  harness: HarnessRegistration;
+  installed: Installed;
+  settings: Settings;
+  folder: SessionFolder;
+  cwd: string;
+  conversation: Conversation;
+  policy: Policy;
+  model: string | null;
+  effort: string | null;
+  prompt?: string;
+  consent?: string;
+  size?: TerminalSize;
+}
+
+/** A launch that has passed every check and changed nothing yet. */
+export interface PreparedLaunch {
+  spec: LaunchSpec;
+  keeper: Keeper;
+  plan: LaunchPlan;
+  record: LaunchRecord;
+}
+
+export class Launcher {
+  readonly #catalog: Catalog;
+  readonly #keepers: KeeperPool;
+  readonly #store: Store;
+
+  constructor(catalog: Catalog, keepers: KeeperPool, store: Store) {
+    this.#catalog = catalog;
+    this.#keepers = keepers;
+    this.#store = store;
+  }
+
+  async prepare(spec: LaunchSpec): Promise<PreparedLaunch> {
+    const { harness, settings, folder } = spec;
+    if (!harness.supportedScopes.includes('local')) {
+      throw new ReinsError('refused', `${harness.label} cannot run on this machine.`);
+    }
+    const [keeper, { preflight, hooksProblem }] = await Promise.all([
+      this.#keepers.current(),
+      this.#preflight(spec),
+    ]);
+    const id = newId();
+    const token = newToken();
+    const plan = planLaunch(
+      harness,
+      {
+        conversation: spec.conversation,
+        policy: spec.policy,
+        model: spec.model ?? undefined,
+        effort: spec.effort ?? undefined,
+        prompt: spec.prompt,
+        options: settings.harnesses[harness.id]?.options,
+        extraArgs: settings.harnesses[harness.id]?.extraArgs,
+        guidance: settings.guidance.trim(),
+        mcp: mcpEndpoint(keeper.callbackUrl),
+        hooks: hooksProblem === null ? forwarder : undefined,
+        preflight,
+      },
+      { sessionId: folder.sessionId, token, cwd: spec.cwd, folder: folder.launch(id) },
+    );
+    this.#requireConsent(spec);
+    const record: LaunchRecord = {
+      id,
+      phase: 'planned',
+      keeper: keeper.name,
+      tokenHash: hashToken(token),
+      startedAt: Date.now(),
+      pid: null,
+      cameUp: false,
+      firstPrompt: spec.prompt ?? null,
+      hooksProblem,
+      hooks: { heard: false, last: null, prompts: 0, subagents: [], seenSubagents: [], policy: null },
+      queue: [],
+      end: null,
+    };
+    return { spec, keeper, plan, record };
+  }
+
+  /** Starts a launch whose intent the session has recorded. */
+  async start(session: Session, { spec, keeper, plan, record }: PreparedLaunch): Promise<void> {
+    const { harness, installed, folder } = spec;
+    try {
+      folder.stage(record.id, plan.files);
+      const terminal = await keeper.rpc.call('spawn', {
+        id: record.id,
+        file: installed.file,
+        args: [...installed.args, ...plan.args],
+        cwd: spec.cwd,
+        env: { ...installed.env, ...plan.env },
+        size: spec.size ?? DEFAULT_SIZE,
+        folder: folder.path,
+        // An agent draws its own history again.
+        reviveFrom: hasConversations(harness) ? undefined : folder.savedTerminalPath(),
+      });
+      session.adopt(keeper, terminal);
+    } catch (error) {
+      const message = `${harness.label} could not be started: ${messageOf(error)}`;
+      // After a lost connection the process may be running, and only its keeper can say.
+      if (!isDisconnection(error)) session.end({ reason: 'failed', message });
+      throw new ReinsError('refused', message);
+    }
+  }
+
+  async #preflight({
+    harness,
+    installed,
+  }: LaunchSpec): Promise<{ preflight?: Json; hooksProblem: string | null }> {
+    try {
+      const probe = harness.provider.preflight?.(forwarder);
+      return {
+        preflight: probe && (await this.#catalog.preflight(harness, installed.file, probe)),
+        hooksProblem: null,
+      };
+    } catch (error) {
+      return {
+        hooksProblem: `${harness.label} runs without Reins's hooks, because its check of them failed: ${messageOf(error)}.`,
+      };
+    }
+  }
+
+  /** Consent is bound to the exact words, so a change in what a mode grants asks again. */
+  #requireConsent({ harness, policy, consent }: LaunchSpec): void {
+    const words = harness.policies?.[policy]?.grantsMore;
+    const key = `consent:${harness.id}:${policy}`;
+    if (words === undefined || this.#store.preference(key) === words) return;
+    if (consent !== words) throw new ReinsError('needs-consent', words);
+    this.#store.savePreference(key, words);
+  }
+}

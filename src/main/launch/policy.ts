@@ -1,0 +1,54 @@
+import { type HarnessRegistration, isWider, narrower, type Policy, type Profile } from '@reins/harness-sdk';
+import { ReinsError } from '../../shared/errors.ts';
+import type { Settings } from '../../shared/settings.ts';
+import type { SessionRecord } from '../store/records.ts';
+
+export type PolicyChoice = Pick<SessionRecord, 'policy' | 'followsDefault'>;
+
+function stated(harness: HarnessRegistration, policy: Policy, settings: Settings): PolicyChoice {
+  if (harness.provider.policy && isWider(policy, settings.maxPolicy)) {
+    throw new ReinsError(
+      'refused',
+      `The policy "${policy}" is wider than your settings allow (maxPolicy is "${settings.maxPolicy}").`,
+    );
+  }
+  return { policy, followsDefault: policy === settings.defaultPolicy };
+}
+
+export function launchPolicy(
+  harness: HarnessRegistration,
+  profile: Profile,
+  asked: Policy | undefined,
+  settings: Settings,
+): PolicyChoice {
+  if (profile.posture === 'unrestricted') {
+    if (asked !== undefined && asked !== 'unrestricted') {
+      throw new ReinsError('invalid', `The profile "${profile.id}" cannot run with the policy "${asked}".`);
+    }
+    return stated(harness, 'unrestricted', settings);
+  }
+  if (asked !== undefined) return stated(harness, asked, settings);
+  if (!harness.provider.policy) return { policy: 'unrestricted', followsDefault: false };
+  return { policy: narrower(settings.defaultPolicy, settings.maxPolicy), followsDefault: true };
+}
+
+/**
+ * Whatever the user has since taken back stays taken back, in Settings or in the CLI itself. Nothing widens
+ * unless it is asked for now: the agent can forge a hook, so a wider mode that one reported counts for nothing.
+ */
+export function resumePolicy(
+  harness: HarnessRegistration,
+  record: SessionRecord,
+  asked: Policy | undefined,
+  settings: Settings,
+): PolicyChoice {
+  if (asked !== undefined) return stated(harness, asked, settings);
+  const { policy, followsDefault } = record;
+  if (!harness.provider.policy) return { policy, followsDefault };
+  const limits = [
+    settings.maxPolicy,
+    record.launch.hooks.policy,
+    followsDefault ? settings.defaultPolicy : null,
+  ];
+  return { policy: limits.filter((limit) => limit !== null).reduce(narrower, policy), followsDefault };
+}

@@ -1,0 +1,197 @@
+import { randomUUID } from 'node:crypto';
+import type { Conversation, HarnessRegistration } from '@reins/harness-sdk';
+import { type ApiInput, MAX_PROMPT_BYTES } from '../../shared/api.ts';
+import { ReinsError } from '../../shared/errors.ts';
+import type { Catalog } from '../catalog/catalog.ts';
+import {
+  exactConversation,
+  hasConversations,
+  lastKnownConversation,
+  newConversation,
+  recordConversation,
+} from '../launch/choose-conversation.ts';
+import { savedConversations } from '../launch/find-saved.ts';
+import type { Launcher, LaunchSpec } from '../launch/launcher.ts';
+import { launchPolicy, type PolicyChoice, resumePolicy } from '../launch/policy.ts';
+import { confine } from '../projects/folders.ts';
+import type { Projects } from '../projects/projects.ts';
+import type { SettingsFile } from '../settings/settings-file.ts';
+import { isIn } from '../status/conversation.ts';
+import { MAX_TITLE_LENGTH } from '../status/observer.ts';
+import { plainLine } from '../status/plain-text.ts';
+import type { SessionRecord } from '../store/records.ts';
+import { newId } from '../system/tokens.ts';
+import type { Session } from './session.ts';
+import type { SessionList } from './session-list.ts';
+import type { Supervisor } from './supervisor.ts';
+
+export interface LifecycleParts {
+  catalog: Catalog;
+  launcher: Launcher;
+  projects: Projects;
+  sessions: SessionList;
+  settings: SettingsFile;
+  supervisor: Supervisor;
+}
+
+/** What the user can do with a session. Every check comes before the record, and the record before the process. */
+export class Lifecycle {
+  readonly #parts: LifecycleParts;
+
+  constructor(parts: LifecycleParts) {
+    this.#parts = parts;
+  }
+
+  async launch(input: ApiInput<'sessions.launch'>): Promise<Session> {
+    const { harness, profile } = this.#parts.catalog.profile(input.profile);
+    const prompt = input.prompt?.trim() ? input.prompt : undefined;
+    if (prompt !== undefined && Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
+      throw new ReinsError(
+        'invalid',
+        `The prompt is longer than ${MAX_PROMPT_BYTES} bytes. Refer to a file instead.`,
+      );
+    }
+    const { projectId, ...ground } = await this.#ground(harness, input.project, input.cwd ?? '.');
+    const defaults = ground.settings.harnesses[harness.id];
+    return this.#create(projectId, prompt ? { prompt: plainLine(prompt, MAX_TITLE_LENGTH) } : {}, {
+      ...ground,
+      ...launchPolicy(harness, profile, input.policy, ground.settings),
+      conversation: profile.posture === 'resume' ? { kind: 'pick' } : newConversation(),
+      model: input.model ?? defaults?.model ?? null,
+      effort: input.effort ?? defaults?.effort ?? null,
+      prompt,
+      consent: input.consent,
+      size: input.size,
+    });
+  }
+
+  resume(input: ApiInput<'sessions.resume'>): Promise<Session> {
+    const { sessions, launcher, supervisor } = this.#parts;
+    const session = sessions.get(input.id);
+    return session.inTurn(async () => {
+      if (!sessions.has(session)) throw new ReinsError('not-found', 'The session has been removed.');
+      if (session.isLive) throw new ReinsError('refused', `"${session.view.title}" is already running.`);
+      const { record, folder } = session;
+      const { ground, findSaved } = await this.#groundOf(session);
+      const { harness } = ground;
+      const conversation = await {
+        exact: () => exactConversation(harness, record.conversation, findSaved),
+        'last-known': () => lastKnownConversation(harness, record.conversation, findSaved),
+        pick: (): Conversation => ({ kind: 'pick' }),
+        fresh: newConversation,
+      }[input.conversation]();
+      const choice = resumePolicy(harness, record, input.policy, ground.settings);
+      const { consent, size } = input;
+      const prepared = await launcher.prepare({ ...ground, ...choice, folder, conversation, consent, size });
+
+      // A CLI can survive its keeper's crash, and would still be writing to the conversation.
+      if (hasConversations(harness)) await supervisor.stop(session);
+      this.#requireUnopened(harness, conversation);
+      folder.release(record.launch.id);
+      session.change(() => {
+        if (input.conversation === 'fresh' || input.conversation === 'pick')
+          record.titles = { user: record.titles.user };
+        record.conversation = recordConversation(harness, conversation, Date.now());
+        Object.assign(record, choice, { launch: prepared.record });
+      });
+      await launcher.start(session, prepared);
+      return session;
+    });
+  }
+
+  async fork({ id, consent, size }: ApiInput<'sessions.fork'>): Promise<Session> {
+    const source = this.#parts.sessions.get(id);
+    if (!source.harness?.provider.fork)
+      throw new ReinsError('refused', `${source.label} cannot fork a conversation.`);
+    const { ground, findSaved } = await this.#groundOf(source);
+    const { record } = source;
+    const from = await exactConversation(ground.harness, record.conversation, findSaved);
+    if (from.kind !== 'resume')
+      throw new ReinsError('refused', `"${source.view.title}" has no turn to fork from yet.`);
+    return this.#create(
+      record.projectId,
+      { agent: `${source.view.title} (fork)` },
+      {
+        ...ground,
+        ...resumePolicy(ground.harness, record, undefined, ground.settings),
+        conversation: { kind: 'fork', from: from.id, id: randomUUID() },
+        consent,
+        size,
+      },
+    );
+  }
+
+  stop(session: Session): Promise<void> {
+    return session.inTurn(() => this.#parts.supervisor.stop(session));
+  }
+
+  remove(session: Session): Promise<void> {
+    return session.inTurn(async () => {
+      await this.#parts.supervisor.stop(session);
+      this.#parts.sessions.remove(session);
+    });
+  }
+
+  /** What every launch stands on: today's settings, a folder inside the project, and an installed CLI. */
+  async #ground(harness: HarnessRegistration, projectName: string, folder: string) {
+    const settings = this.#parts.settings.require();
+    if (settings.harnesses[harness.id]?.enabled === false) {
+      throw new ReinsError('refused', `${harness.label} is turned off in Settings.`);
+    }
+    const project = this.#parts.projects.get(projectName);
+    const cwd = confine(project, folder);
+    return {
+      harness,
+      settings,
+      projectId: project.id,
+      cwd,
+      installed: await this.#parts.catalog.locate(harness),
+    };
+  }
+
+  async #groundOf({ harness, record }: Session) {
+    if (!harness)
+      throw new ReinsError('refused', `This release of Reins has no harness "${record.harness}".`);
+    const ground = await this.#ground(harness, record.projectId, record.cwd);
+    return {
+      ground: { ...ground, model: record.model, effort: record.effort },
+      findSaved: savedConversations(harness, ground.installed.env, ground.cwd),
+    };
+  }
+
+  async #create(
+    projectId: string,
+    titles: SessionRecord['titles'],
+    spec: Omit<LaunchSpec, 'folder'> & PolicyChoice,
+  ): Promise<Session> {
+    const { sessions, launcher } = this.#parts;
+    const id = newId();
+    const prepared = await launcher.prepare({ ...spec, folder: sessions.folderFor(id) });
+    const { harness, cwd, model, effort, policy, followsDefault } = spec;
+    const now = Date.now();
+    const session = sessions.add({
+      ...{ id, projectId, cwd, titles, model, effort, policy, followsDefault },
+      harness: harness.id,
+      conversation: recordConversation(harness, spec.conversation, now),
+      launch: prepared.record,
+      state: 'starting',
+      createdAt: now,
+      since: now,
+      finishedAt: null,
+    });
+    await session.inTurn(() => launcher.start(session, prepared));
+    return session;
+  }
+
+  #requireUnopened(harness: HarnessRegistration, conversation: Conversation): void {
+    if (conversation.kind === 'pick') return;
+    const holder = this.#parts.sessions
+      .live()
+      .find(({ record }) => record.harness === harness.id && isIn(record.conversation, conversation.id));
+    if (!holder) return;
+    throw new ReinsError(
+      'refused',
+      `This conversation is open in "${holder.view.title}" (${holder.id}). Stop that session, or fork it.`,
+    );
+  }
+}

@@ -1,0 +1,82 @@
+import { ReinsError } from '../../shared/errors.ts';
+import type { Catalog } from '../catalog/catalog.ts';
+import type { SessionRecord } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import type { Log } from '../system/log.ts';
+import { Signal } from '../system/signal.ts';
+import { Session } from './session.ts';
+import { SessionFolder } from './session-folder.ts';
+
+/** Every session, running or not. One leaves the list only when the user removes it. */
+export class SessionList {
+  readonly changed = new Signal<Session>();
+  readonly removed = new Signal<Session>();
+  readonly #sessions = new Map<string, Session>();
+  readonly #store: Store;
+  readonly #catalog: Catalog;
+  readonly #folders: string;
+  readonly #log: Log;
+
+  constructor(store: Store, catalog: Catalog, folders: string, log: Log) {
+    this.#store = store;
+    this.#catalog = catalog;
+    this.#folders = folders;
+    this.#log = log;
+    for (const record of store.sessions()) this.#track(record);
+  }
+
+  all(): Session[] {
+    return [...this.#sessions.values()];
+  }
+
+  live(): Session[] {
+    return this.all().filter((session) => session.isLive);
+  }
+
+  has(session: Session): boolean {
+    return this.#sessions.has(session.id);
+  }
+
+  /** Takes an id, or a start of one that no other shares. */
+  get(id: string): Session {
+    const [found, ...others] = this.all().filter((session) => session.id.startsWith(id));
+    if (!found) throw new ReinsError('not-found', `There is no session "${id}".`);
+    if (others.length > 0) throw new ReinsError('invalid', `"${id}" is the start of several session ids.`);
+    return found;
+  }
+
+  folderFor(id: string): SessionFolder {
+    return new SessionFolder(this.#folders, id);
+  }
+
+  add(record: SessionRecord): Session {
+    this.#store.saveSession(record, true);
+    const session = this.#track(record);
+    this.changed.emit(session);
+    return session;
+  }
+
+  remove(session: Session): void {
+    this.#store.removeSession(session.id);
+    this.#sessions.delete(session.id);
+    session.close();
+    session.folder.remove();
+    this.removed.emit(session);
+  }
+
+  close(): void {
+    for (const session of this.all()) session.close();
+  }
+
+  #track(record: SessionRecord): Session {
+    const session = new Session(record, {
+      store: this.#store,
+      log: this.#log,
+      folder: this.folderFor(record.id),
+      harness: this.#catalog.find(record.harness),
+    });
+    session.viewChanged.on(() => this.changed.emit(session));
+    this.#sessions.set(record.id, session);
+    return session;
+  }
+}

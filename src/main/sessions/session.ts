@@ -1,0 +1,238 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { HarnessRegistration } from '@reins/harness-sdk';
+import type { Session as SessionView } from '../../shared/model.ts';
+import { Journal } from '../callbacks/journal.ts';
+import type { TerminalFacts, TerminalInfo } from '../keeper/protocol.ts';
+import type { Keeper } from '../keepers/keeper-pool.ts';
+import { readBranch } from '../projects/git-branch.ts';
+import { currentId } from '../status/conversation.ts';
+import { type Assessment, Observer } from '../status/observer.ts';
+import type { SessionRecord } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import type { Log } from '../system/log.ts';
+import { Signal } from '../system/signal.ts';
+import { type Ending, unsentPrompts } from './endings.ts';
+import type { SessionFolder } from './session-folder.ts';
+
+export interface SessionContext {
+  store: Store;
+  log: Log;
+  folder: SessionFolder;
+  /** Absent if this release does not have the session's harness. */
+  harness: HarnessRegistration | undefined;
+}
+
+/** One entry in the user's list: its stored record, its live evidence, and the view drawn from both. */
+export class Session {
+  /** After any new evidence or change, whether or not the view differs. */
+  readonly updated = new Signal();
+  readonly viewChanged = new Signal();
+  readonly record: SessionRecord;
+  readonly harness: HarnessRegistration | undefined;
+  readonly folder: SessionFolder;
+  view: SessionView;
+  keeper: Keeper | undefined;
+  facts: TerminalFacts | undefined;
+
+  readonly #context: SessionContext;
+  #observer: Observer | undefined;
+  #journal: Journal | undefined;
+  #expiry: NodeJS.Timeout | undefined;
+  #branch: string | null = null;
+  #stored: { whole: string; vital: string };
+  #operations: Promise<unknown> = Promise.resolve();
+  #closed = false;
+
+  /** The record is in the store already. */
+  constructor(record: SessionRecord, context: SessionContext) {
+    this.record = record;
+    this.harness = context.harness;
+    this.folder = context.folder;
+    this.#context = context;
+    this.#stored = this.#fingerprint();
+    this.#openLaunch();
+    this.view = this.#describe(this.#assess());
+    void this.#readBranch();
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get label(): string {
+    return this.harness?.label ?? this.record.harness;
+  }
+
+  get isLive(): boolean {
+    return this.record.launch.phase !== 'ended';
+  }
+
+  get turns(): number {
+    return (this.facts && this.#observer?.turns(this.facts)) ?? 0;
+  }
+
+  /** Runs after this session's earlier operations, so that a stop and two resumes cannot interleave. */
+  inTurn<Result>(operation: () => Promise<Result>): Promise<Result> {
+    const result = this.#operations.then(operation);
+    this.#operations = result.catch(() => {});
+    return result;
+  }
+
+  /** Stores an edit of the record before anything acts on it. If it cannot be stored, it is undone. */
+  change(edit: () => void): void {
+    const before = structuredClone(this.record);
+    edit();
+    try {
+      this.#save();
+    } catch (error) {
+      Object.assign(this.record, before);
+      throw error;
+    }
+    if (this.record.launch.id !== before.launch.id) this.#openLaunch();
+    this.refresh();
+  }
+
+  adopt(keeper: Keeper, terminal: TerminalInfo): void {
+    const { launch } = this.record;
+    // The terminal's events can overtake the answer that announces it.
+    if (launch.id !== terminal.id || !this.isLive) return;
+    this.keeper = keeper;
+    if (!this.facts || this.facts.outputAt < terminal.facts.outputAt) this.facts = terminal.facts;
+    launch.pid = terminal.pid;
+    if (launch.phase === 'planned') launch.phase = 'running';
+    this.#journal?.watch(() => this.refresh());
+    this.refresh();
+  }
+
+  observe(facts: TerminalFacts): void {
+    this.facts = facts;
+    this.refresh();
+  }
+
+  /** Hooks from after `at` come from something that outlived the CLI. A stop keeps the ending it recorded. */
+  end(ending: Ending | (() => Ending), at = Infinity): void {
+    if (!this.isLive) return;
+    const { launch } = this.record;
+    this.#journal?.drain((events) => {
+      for (const event of events) if (event.at <= at) this.#observer?.hook(event);
+      return false;
+    });
+    const { reason, message } = launch.end ?? (typeof ending === 'function' ? ending() : ending);
+    const end = { reason, message, unsent: unsentPrompts(launch) };
+    Object.assign(launch, { phase: 'ended', end, pid: null, firstPrompt: null, queue: [] });
+    this.#openLaunch();
+    if (this.#publish()) this.folder.release(launch.id);
+  }
+
+  /** Takes in waiting hook events first, since they came before whatever the terminal shows now. */
+  refresh(): void {
+    if (!this.#journal) {
+      this.#publish();
+      return;
+    }
+    this.#journal.drain((events) => {
+      for (const event of events) this.#observer?.hook(event);
+      return this.#publish();
+    });
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#journal?.close();
+    clearTimeout(this.#expiry);
+  }
+
+  /** Drops what the last launch held, and prepares to follow the present one if it is live. */
+  #openLaunch(): void {
+    const { launch } = this.record;
+    this.#journal?.close();
+    this.keeper = undefined;
+    this.facts = undefined;
+    this.#observer = this.isLive && this.harness ? new Observer(this.harness, this.record) : undefined;
+    this.#journal = this.isLive
+      ? new Journal(this.folder.spool(launch.id), launch.tokenHash, this.#context.log)
+      : undefined;
+  }
+
+  /** Returns whether the record was stored. A full disk must not hide a change of state. */
+  #publish(): boolean {
+    if (this.#closed) return false;
+    const { record } = this;
+    const status = this.#assess();
+    clearTimeout(this.#expiry);
+    if (status.expiresAt) this.#expiry = setTimeout(() => this.refresh(), status.expiresAt - Date.now());
+
+    if (status.state !== record.state && status.state !== 'disconnected') {
+      record.since = Date.now();
+      if (record.state === 'working' && ['idle', 'error'].includes(status.state))
+        record.finishedAt = record.since;
+      record.state = status.state;
+      void this.#readBranch();
+    }
+    let stored = true;
+    try {
+      this.#save();
+    } catch (error) {
+      this.#context.log(`Saving session ${this.id}`, error);
+      stored = false;
+    }
+
+    const view = this.#describe(status);
+    if (!isDeepStrictEqual(view, this.view)) {
+      this.view = view;
+      this.viewChanged.emit();
+    }
+    // Listeners change the session in turn, which must not happen in the middle of this change.
+    queueMicrotask(() => this.updated.emit());
+    return stored;
+  }
+
+  #assess(): Assessment {
+    if (this.keeper && this.facts && this.#observer) return this.#observer.assess(this.facts, Date.now());
+    const { phase } = this.record.launch;
+    const unheard = phase === 'planned' ? 'starting' : this.keeper ? 'unknown' : 'disconnected';
+    return {
+      state: phase === 'ended' ? 'exited' : unheard,
+      detail: null,
+      evidence: 'process',
+      limitedDetection: null,
+    };
+  }
+
+  #describe({ state, detail, evidence, limitedDetection }: Assessment): SessionView {
+    const { id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort } = this.record;
+    const { titles, launch, conversation, policy } = this.record;
+    return {
+      ...{ id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort },
+      ...{ state, detail, evidence, limitedDetection },
+      title: titles.user || titles.agent || titles.terminal || titles.prompt || this.label,
+      branch: this.#branch,
+      queued: launch.queue.length,
+      pid: launch.pid,
+      nativeId: currentId(conversation),
+      policy: launch.hooks.policy ?? policy,
+      end: this.isLive ? null : launch.end,
+    };
+  }
+
+  /** `vital` is the part whose loss in a power cut could resume the wrong conversation, or with more power. */
+  #fingerprint(): { whole: string; vital: string } {
+    const { conversation, launch } = this.record;
+    const vital = [conversation.id, conversation.switchedTo, launch.id, launch.hooks.policy];
+    return { whole: JSON.stringify(this.record), vital: JSON.stringify(vital) };
+  }
+
+  #save(): void {
+    const next = this.#fingerprint();
+    if (next.whole === this.#stored.whole) return;
+    this.#context.store.saveSession(this.record, next.vital !== this.#stored.vital);
+    this.#stored = next;
+  }
+
+  async #readBranch(): Promise<void> {
+    const branch = await readBranch(this.record.cwd);
+    if (branch === this.#branch) return;
+    this.#branch = branch;
+    this.refresh();
+  }
+}

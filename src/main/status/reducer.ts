@@ -1,0 +1,103 @@
+import type { Reading } from '@reins/harness-sdk';
+import type { Status } from '../../shared/model.ts';
+import type { StatusReport } from '../keeper/protocol.ts';
+
+/** How long a CLI that has drawn something gets to say what state it is in. */
+const START_GRACE_MS = 5000;
+/** How long a CLI may stay silent before it no longer counts as starting. */
+const SILENT_START_MS = 60_000;
+/** How long an idle CLI may still be about to take its first prompt. */
+const FIRST_PROMPT_GRACE_MS = 10_000;
+
+/** Everything known about a running CLI. Sources are listed from the most to the least trusted. */
+export interface Evidence {
+  reports: readonly StatusReport[];
+  hook: { reading: Reading; at: number } | null;
+  subagents: number;
+  title: { reading: Reading; at: number } | null;
+  screen: Reading | null;
+  /** When it last wrote anything, or 0. */
+  outputAt: number;
+  startedAt: number;
+  /** It was given a first prompt and has not begun on it. */
+  awaitsFirstTurn: boolean;
+  /** It announces its state once ready, so an input box drawn before that proves nothing. */
+  announcesItself: boolean;
+}
+
+export interface Verdict extends Status {
+  /** When the verdict changes by itself, if no new evidence comes. Only `starting` ever does. */
+  expiresAt?: number;
+}
+
+/** No timeout ends `working`: a tool call may be silent for as long as it likes. */
+export function reduceStatus(evidence: Evidence, now: number): Verdict {
+  const main = evidence.reports.find(({ id }) => id === '');
+  const found = waiting(evidence, main) ?? (main ? reported(evidence, main) : inferred(evidence));
+  const startingUntil = startDeadline(evidence, found, main);
+  if (now < startingUntil)
+    return { state: 'starting', detail: null, evidence: 'process', expiresAt: startingUntil };
+  return found ?? { state: 'unknown', detail: null, evidence: 'none' };
+}
+
+function startDeadline(
+  evidence: Evidence,
+  found: Status | undefined,
+  main: StatusReport | undefined,
+): number {
+  const { startedAt, outputAt, awaitsFirstTurn, announcesItself } = evidence;
+  if (!found) return startedAt + (outputAt === 0 ? SILENT_START_MS : START_GRACE_MS);
+  if (found.state !== 'idle') return 0;
+  if (awaitsFirstTurn) return (main?.at ?? outputAt) + FIRST_PROMPT_GRACE_MS;
+  return announcesItself && !main && !evidence.hook ? startedAt + START_GRACE_MS : 0;
+}
+
+function status({ state, detail }: Reading, evidence: Status['evidence']): Status {
+  return { state, detail: detail ?? null, evidence };
+}
+
+/** A wait is the one thing that must not be missed, and reports leave out menus and some questions. */
+function waiting(
+  { reports, hook, title, screen }: Evidence,
+  main: StatusReport | undefined,
+): Status | undefined {
+  const asked = [hook?.reading, screen].find((reading) => reading?.state === 'needs-you')?.detail;
+  const blocked = reports.find(({ state }) => state === 'blocked');
+  if (blocked) return status({ state: 'needs-you', detail: blocked.message ?? asked }, 'report');
+  if (title?.reading.state === 'needs-you' && title.at > (main?.at ?? 0)) {
+    return status({ state: 'needs-you', detail: asked }, 'title');
+  }
+  // An answered dialog stays on screen for a moment after the report that work goes on.
+  if (screen?.state === 'needs-you' && main?.state !== 'working') {
+    return status({ state: 'needs-you', detail: asked }, 'screen');
+  }
+  return undefined;
+}
+
+function reported({ reports, subagents }: Evidence, main: StatusReport): Status {
+  const detail = main.message ?? undefined;
+  if (main.state === 'working' || main.state === 'error')
+    return status({ state: main.state, detail }, 'report');
+  if (reports.some(({ state }) => state === 'working')) return status({ state: 'working' }, 'report');
+  return subagents > 0 ? status({ state: 'working' }, 'hook') : status({ state: 'idle' }, 'report');
+}
+
+/** Hooks do not mark every interrupt or answered dialog, so later drawing can overrule the last one. */
+function inferred({ hook, subagents, title, screen, outputAt }: Evidence): Status | undefined {
+  const drawn = drawnStatus(title?.reading, screen);
+  if (hook?.reading.state === 'needs-you') {
+    return screen && outputAt > hook.at ? drawn : status(hook.reading, 'hook');
+  }
+  if (subagents > 0) return status({ state: 'working' }, 'hook');
+  if (!hook) return drawn;
+  const retitled = title && title.at > hook.at && screen?.state === title.reading.state;
+  return retitled && hook.reading.state !== 'error' ? drawn : status(hook.reading, 'hook');
+}
+
+/** A narrow pane or a tall status line hides signs of work, so either source may claim it. */
+function drawnStatus(title: Reading | undefined, screen: Reading | null): Status | undefined {
+  if (title?.state === 'working') return status(title, 'title');
+  if (screen?.state === 'working') return status(screen, 'screen');
+  if (title) return status(title, 'title');
+  return screen ? status(screen, 'screen') : undefined;
+}

@@ -1,0 +1,79 @@
+import type { Policy, Reading } from '@reins/harness-sdk';
+import type { SessionEnd, SessionState } from '../../shared/model.ts';
+
+/* These shapes are stored. Changing one takes a migration. */
+
+/** Which of the CLI's own conversations a session is in. */
+export interface ConversationRecord {
+  /** Assigned by the host or reported by the session's own process. */
+  id: string | null;
+  /** When the session entered it. */
+  since: number;
+  /** It has had a turn, so a missing transcript means that something was lost. */
+  saved: boolean;
+  /** How it began, which is how it begins again if it ends before its first turn. */
+  origin: { kind: 'new' | 'pick' } | { kind: 'fork'; from: string };
+  /** The CLI's title has since shown another conversation, whose id starts like this. */
+  switchedTo: string | null;
+  /** Hooks were off, so a switch could have gone unseen. */
+  unwatched: boolean;
+}
+
+/** What the hooks of one launch have said. */
+export interface HookRecord {
+  heard: boolean;
+  last: { reading: Reading; at: number } | null;
+  prompts: number;
+  subagents: string[];
+  /** Recent subagents, whose own conversations the CLI can show but a resume must not open. */
+  seenSubagents: string[];
+  policy: Policy | null;
+}
+
+export interface QueuedInput {
+  text: string;
+  asTyped: boolean;
+  /** Recorded before the text is typed, so that a crash can never type it twice. */
+  typing: boolean;
+}
+
+/** One run of the CLI. It is recorded as `planned` before anything is started. */
+export interface LaunchRecord {
+  id: string;
+  phase: 'planned' | 'running' | 'stopping' | 'ended';
+  /** The name of the keeper that holds its terminal. */
+  keeper: string;
+  tokenHash: string;
+  startedAt: number;
+  pid: number | null;
+  /** It has shown some state, so an exit from now on is not a failure to start. */
+  cameUp: boolean;
+  /** Kept until the CLI is seen to take it. */
+  firstPrompt: string | null;
+  /** Why it runs without hooks, where that was known at launch. */
+  hooksProblem: string | null;
+  hooks: HookRecord;
+  queue: QueuedInput[];
+  /** Set from the moment that the end is decided, which for a stop is before it happens. */
+  end: SessionEnd | null;
+}
+
+export interface SessionRecord {
+  id: string;
+  projectId: string;
+  harness: string;
+  cwd: string;
+  createdAt: number;
+  /** The first that is set, in this order, is the session's title. */
+  titles: { user?: string; agent?: string; terminal?: string; prompt?: string };
+  model: string | null;
+  effort: string | null;
+  policy: Policy;
+  /** The policy was the user's default, so narrowing the default narrows it too. */
+  followsDefault: boolean;
+  conversation: ConversationRecord;
+  launch: LaunchRecord;
+  state: SessionState;
+  since: number;
+  finishedAt: number | null;
+}

@@ -1,0 +1,72 @@
+import type { DatabaseSync } from 'node:sqlite';
+import type { Project } from '../../shared/model.ts';
+import { openDatabase } from './database.ts';
+import type { SessionRecord } from './records.ts';
+
+/** Each write is one row in one transaction, so no crash can save a part of the state over the whole. */
+export class Store {
+  readonly #database: DatabaseSync;
+
+  constructor(path: string) {
+    this.#database = openDatabase(path);
+  }
+
+  projects(): Project[] {
+    const rows = this.#database.prepare('SELECT id, name, path FROM projects ORDER BY rowid').all();
+    return rows.map(({ id, name, path }) => ({ id: String(id), name: String(name), path: String(path) }));
+  }
+
+  saveProject({ id, name, path }: Project): void {
+    this.#run(
+      'INSERT INTO projects VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name',
+      id,
+      name,
+      path,
+    );
+  }
+
+  removeProject(id: string): void {
+    this.#run('DELETE FROM projects WHERE id = ?', id);
+  }
+
+  sessions(): SessionRecord[] {
+    const rows = this.#database.prepare('SELECT record FROM sessions ORDER BY rowid').all();
+    return rows.map(({ record }) => JSON.parse(String(record)) as SessionRecord);
+  }
+
+  /**
+   * Every write survives a crash of Reins. One that is not `durable` may be undone by a power cut, and in
+   * return does not hold up typing while the disk syncs.
+   */
+  saveSession(record: SessionRecord, durable: boolean): void {
+    const sql =
+      'INSERT INTO sessions VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record';
+    this.#write(durable, sql, [record.id, record.projectId, JSON.stringify(record)]);
+  }
+
+  removeSession(id: string): void {
+    this.#run('DELETE FROM sessions WHERE id = ?', id);
+  }
+
+  preference(key: string): unknown {
+    const row = this.#database.prepare('SELECT value FROM preferences WHERE key = ?').get(key);
+    return row && JSON.parse(String(row.value));
+  }
+
+  savePreference(key: string, value: unknown): void {
+    this.#write(false, 'INSERT OR REPLACE INTO preferences VALUES (?, ?)', [key, JSON.stringify(value)]);
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #run(sql: string, ...values: string[]): void {
+    this.#write(true, sql, values);
+  }
+
+  #write(durable: boolean, sql: string, values: string[]): void {
+    this.#database.exec(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}`);
+    this.#database.prepare(sql).run(...values);
+  }
+}

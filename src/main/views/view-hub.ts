@@ -1,0 +1,67 @@
+import type { TerminalFrame, TerminalSize } from '../../shared/terminal/stream.ts';
+import type { Keeper, KeeperPool } from '../keepers/keeper-pool.ts';
+import type { Session } from '../sessions/session.ts';
+
+const BLANK = { cols: 80, rows: 24, snapshot: '' };
+
+/** One viewer's line to one session, which follows it from launch to launch. */
+export interface View {
+  ack(seq: number): void;
+  input(data: string, binary?: boolean): void;
+  resize(size: TerminalSize): void;
+  focus(focused: boolean): void;
+  close(): void;
+}
+
+/** Relays frames from keepers to views. Flow control is between those two, so nothing is buffered here. */
+export class ViewHub {
+  readonly #sinks = new Map<number, (frame: TerminalFrame) => void>();
+  #lastNumber = 0;
+
+  constructor(keepers: KeeperPool) {
+    keepers.connected.on((rpc) => rpc.on('frame', ({ view, frame }) => this.#sinks.get(view)?.(frame)));
+  }
+
+  open(session: Session, sink: (frame: TerminalFrame) => void): View {
+    let link: { keeper: Keeper; id: string; view: number } | undefined;
+    /** The launch that the viewer has been given a snapshot of. */
+    let shown: string | undefined;
+    const unlink = () => {
+      if (!link) return;
+      link.keeper.rpc.notify('detach', { view: link.view });
+      this.#sinks.delete(link.view);
+      link = undefined;
+    };
+    const follow = () => {
+      const { keeper } = session;
+      const { id } = session.record.launch;
+      if (link && link.keeper === keeper && link.id === id) return;
+      unlink();
+      if (keeper) {
+        link = { keeper, id, view: ++this.#lastNumber };
+        this.#sinks.set(link.view, (frame) => {
+          shown = id;
+          sink(frame);
+        });
+        keeper.rpc.notify('attach', { id, view: link.view });
+      } else if (!session.isLive && shown !== id) {
+        const { cols, rows, snapshot } = session.folder.savedTerminal() ?? BLANK;
+        shown = id;
+        sink({ kind: 'snapshot', seq: 0, cols, rows, data: snapshot });
+      }
+    };
+    const unfollow = session.updated.on(follow);
+    follow();
+
+    return {
+      ack: (seq) => link?.keeper.rpc.notify('ack', { view: link.view, seq }),
+      input: (data, binary) => link?.keeper.rpc.notify('input', { id: link.id, data, binary }),
+      resize: (size) => link?.keeper.rpc.notify('resize', { id: link.id, size }),
+      focus: (focused) => link?.keeper.rpc.notify('focus', { id: link.id, focused }),
+      close: () => {
+        unfollow();
+        unlink();
+      },
+    };
+  }
+}
