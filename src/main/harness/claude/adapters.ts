@@ -1,18 +1,18 @@
 import {
-  dialogHeading,
-  endsInKeyHints,
-  findRuledComposer,
+  findComposer,
   type HookReading,
   type InputAdapter,
+  isRule,
   type JsonObject,
   type ObserveAdapter,
   type Policy,
+  readDialog,
   readTurnHook,
+  type Screen,
   stringAt,
 } from '@reins/harness-sdk';
 import { literal } from './literal.ts';
 
-const PROMPT_GLYPH = /^❯/;
 const DEFAULT_TITLES = /^(Claude Code|claude( · .*)?)$/;
 
 const MODES = new Map<string | undefined, Policy>([
@@ -53,6 +53,12 @@ function readHook(event: string, payload: JsonObject, subagents: readonly string
   }
 }
 
+/** Menus mark their choice with the same glyph, but only the input box has a rule right above it. */
+function composerOn(screen: Screen) {
+  const composer = findComposer(screen, '❯');
+  return composer && isRule(screen.lines[composer.row - 1]) ? composer : undefined;
+}
+
 export const observe: ObserveAdapter = {
   hookAtLaunch: true,
 
@@ -71,9 +77,8 @@ export const observe: ObserveAdapter = {
   },
 
   screen({ screen }) {
-    const composer = findRuledComposer(screen, PROMPT_GLYPH);
-    if (!composer)
-      return endsInKeyHints(screen) ? { state: 'needs-you', detail: dialogHeading(screen) } : undefined;
+    const composer = composerOn(screen);
+    if (!composer) return readDialog(screen);
     const footer = screen.lines.slice(composer.row + 1).join('\n');
     return { state: footer.includes('esc to interrupt') ? 'working' : 'idle' };
   },
@@ -81,6 +86,9 @@ export const observe: ObserveAdapter = {
 
 export const input: InputAdapter = {
   kind: 'prompt',
-  isComposerEmpty: ({ screen }) => findRuledComposer(screen, PROMPT_GLYPH)?.empty === true,
+  isComposerEmpty({ screen }) {
+    const composer = composerOn(screen);
+    return composer !== undefined && composer.content !== 'typed' && isRule(screen.lines[composer.row + 1]);
+  },
   literal,
 };

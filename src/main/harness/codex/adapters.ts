@@ -1,18 +1,22 @@
 import {
-  dialogHeading,
-  endsInKeyHints,
-  findRuledComposer,
+  findComposer,
   type InputAdapter,
   type ObserveAdapter,
   type ReplyAdapter,
+  readDialog,
   readTurnHook,
+  type Screen,
 } from '@reins/harness-sdk';
 import { literal } from './literal.ts';
 
-const PROMPT_GLYPH = /^›/;
 /** The activity line sits this near above the input box, with at most a few details under it. */
 const ACTIVITY_ROWS = 8;
 const TITLE = /^(?:(\[ . \] Action Required \| )|([⠁-⣿] ))?([0-9a-f-]{29})\.\.\.(?: \| (.*))?$/su;
+
+/** Menus mark their choice with the same glyph, but hide the cursor. */
+function composerOn(screen: Screen) {
+  return screen.cursor.visible ? findComposer(screen, '›') : undefined;
+}
 
 export const observe: ObserveAdapter = {
   hook(event, payload, subagents) {
@@ -33,9 +37,8 @@ export const observe: ObserveAdapter = {
   },
 
   screen({ screen }) {
-    const composer = findRuledComposer(screen, PROMPT_GLYPH);
-    if (!composer)
-      return endsInKeyHints(screen) ? { state: 'needs-you', detail: dialogHeading(screen) } : undefined;
+    const composer = composerOn(screen);
+    if (!composer) return readDialog(screen);
     const above = screen.lines.slice(Math.max(0, composer.row - ACTIVITY_ROWS), composer.row);
     return { state: above.some((line) => /\(\d[^)]*• esc to interrupt\)/.test(line)) ? 'working' : 'idle' };
   },
@@ -43,7 +46,7 @@ export const observe: ObserveAdapter = {
 
 export const input: InputAdapter = {
   kind: 'prompt',
-  isComposerEmpty: ({ screen }) => findRuledComposer(screen, PROMPT_GLYPH)?.empty === true,
+  isComposerEmpty: ({ screen }) => composerOn(screen)?.content === 'placeholder',
   literal,
 };
 
