@@ -35,12 +35,13 @@ export async function startKeeper() {
     socket: undefined,
     hello: undefined,
 
-    async connect() {
+    async connect(listen = (_rpc) => {}) {
       Object.assign(keeper, await connectRpc(socketPath, 'the keeper'));
       keeper.rpc.on('exit', ({ id, exit }) => {
         running.get(id)?.end(exit);
         running.delete(id);
       });
+      listen(keeper.rpc);
       keeper.hello = await keeper.rpc.call('hello', { palette: PALETTES.dark });
     },
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Palette, TerminalFrame, TerminalSize } from '../../shared/terminal/stream.ts';
 import { unpack } from './archive.ts';
-import { Backlog } from './backlog.ts';
+import { Intake } from './intake.ts';
 import { logFault } from './log.ts';
 import { collectSoon } from './memory.ts';
 import { Mirror } from './mirror.ts';
@@ -12,13 +12,9 @@ import type { Scheduler } from './scheduler.ts';
 import { typedAfter } from './typed.ts';
 import { Viewers } from './viewers.ts';
 
-/** Output as short as an echo is parsed as it arrives, without a turn in the queue. */
-const ECHO_LENGTH = 1024;
 /** Long enough for a program to finish drawing what one key caused. */
 const FACTS_SETTLE_MS = 15;
 const FACTS_INTERVAL_MS = 100;
-/** Output is a flood until it has stayed below the size of a full read for this long. */
-const FLOOD_ENDS_MS = 100;
 /** The wait doubles with each hibernation, so that a program that prints now and then stops paying for it. */
 const MIN_IDLE_MS = 2000;
 const MAX_IDLE_MS = 120_000;
@@ -36,18 +32,17 @@ export interface TerminalOwner {
 /** One program with its mirror, views and files. */
 export class KeptTerminal {
   readonly viewers: Viewers;
-  focused = false;
 
   readonly #owner: TerminalOwner;
   readonly #pty: Pty;
   readonly #mirror: Mirror;
   readonly #saver: Saver;
-  readonly #backlog = new Backlog();
+  readonly #intake: Intake;
+  #focused = false;
   #ended = false;
   #typed = false;
   #inputs = 0;
   #outputAt = 0;
-  #floodAt = Number.NEGATIVE_INFINITY;
   #published = { at: Number.NEGATIVE_INFINITY, foreground: 'launched' };
   #factsTimer: NodeJS.Timeout | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
@@ -61,6 +56,12 @@ export class KeptTerminal {
       (exitCode, signal) => void this.#end({ exitCode, signal, at: Date.now() }),
     );
     this.#mirror = new Mirror(launch.size, palette, (reply) => this.#pty.write(Buffer.from(reply)));
+    this.#intake = new Intake(owner.scheduler, {
+      isFocused: () => this.#focused,
+      parse: (frame) => this.#parse(frame),
+      setPaused: (paused) => this.#pty.setPaused(paused),
+      linesToReplaceAll: () => this.#mirror.linesToReplaceAll(),
+    });
     this.#saver = new Saver(launch.folder, () => {
       // A job may take the terminal a while after the last output, and says nothing when it does.
       if (this.#pty.foreground() !== this.#published.foreground) this.#publishSoon();
@@ -68,7 +69,7 @@ export class KeptTerminal {
     });
     this.viewers = new Viewers({
       snapshot: (withHistory) => ({ ...this.#mirror.size, data: this.#mirror.snapshot(withHistory) }),
-      isFlooded: () => performance.now() - this.#floodAt < FLOOD_ENDS_MS,
+      isFlooded: () => this.#intake.isFlooded,
       send: owner.frame,
     });
     try {
@@ -84,12 +85,12 @@ export class KeptTerminal {
   }
 
   facts(): TerminalFacts {
-    this.#catchUp();
+    this.#intake.catchUp();
     return this.#currentFacts();
   }
 
   read(all: boolean): string {
-    this.#catchUp();
+    this.#intake.catchUp();
     return this.#mirror.text(all);
   }
 
@@ -101,7 +102,7 @@ export class KeptTerminal {
   }
 
   writeIf(data: string, revision: number): boolean {
-    this.#catchUp();
+    this.#intake.catchUp();
     this.#publishSoon();
     return revision === this.#revision && this.#write(Buffer.from(data));
   }
@@ -109,7 +110,7 @@ export class KeptTerminal {
   resize(size: TerminalSize): void {
     const { cols, rows } = this.#mirror.size;
     if (this.#ended || (size.cols === cols && size.rows === rows)) return;
-    this.#catchUp();
+    this.#intake.catchUp();
     this.#pty.resize(size);
     this.#mirror.resize(size);
     this.viewers.broadcast({ kind: 'resize', ...size });
@@ -117,8 +118,8 @@ export class KeptTerminal {
   }
 
   focus(focused: boolean): void {
-    if (focused === this.focused) return;
-    this.focused = focused;
+    if (focused === this.#focused) return;
+    this.#focused = focused;
     if (this.#mirror.wants.focus) this.#pty.write(Buffer.from(focused ? '\x1b[I' : '\x1b[O'));
   }
 
@@ -133,13 +134,11 @@ export class KeptTerminal {
 
   /** Saves the last screen, for a keeper that is being ended. */
   abandon(): Promise<void> {
-    this.#catchUp();
+    this.#intake.catchUp();
     return this.#saver.finish(() => this.#mirror.pack());
   }
 
-  runSlice(): boolean {
-    const frame = this.#backlog.takeSlice();
-    if (!frame) return false;
+  #parse(frame: string): void {
     const { reportChanges } = this.#mirror;
     // The view parses while the mirror does.
     this.viewers.broadcast({ kind: 'output', data: frame });
@@ -148,10 +147,8 @@ export class KeptTerminal {
     } catch (error) {
       logFault(error);
     }
-    this.#pty.setPaused(this.#backlog.isFull);
     if (this.#mirror.reportChanges !== reportChanges) this.#publish();
     this.#changed();
-    return this.#backlog.length > 0;
   }
 
   get #revision(): number {
@@ -160,6 +157,7 @@ export class KeptTerminal {
 
   #write(bytes: Buffer): boolean {
     this.#inputs++;
+    this.#intake.hurry();
     this.#publishSoon();
     return this.#pty.write(bytes);
   }
@@ -167,17 +165,7 @@ export class KeptTerminal {
   #receive(text: string): void {
     if (!text) return;
     this.#outputAt = Date.now();
-    this.#backlog.push(text);
-    const isBurst = this.#backlog.length > ECHO_LENGTH;
-    if (isBurst) this.#owner.scheduler.add(this);
-    else this.runSlice();
-    if (!this.#backlog.isFull) return;
-    this.#floodAt = performance.now();
-    this.#pty.setPaused(true);
-  }
-
-  #catchUp(): void {
-    while (this.runSlice());
+    this.#intake.receive(text);
   }
 
   #changed(): void {
@@ -231,7 +219,7 @@ export class KeptTerminal {
   }
 
   async #end(exit: TerminalExit): Promise<void> {
-    this.#catchUp();
+    this.#intake.catchUp();
     this.#ended = true;
     clearTimeout(this.#idleTimer);
     if (this.#factsTimer) this.#publish();

@@ -1,6 +1,7 @@
 import type { Screen } from '@reins/harness-sdk';
 import type { Terminal } from '@xterm/headless';
-import { hiddenModes, historyLength, parse } from '../../shared/terminal/internals.ts';
+import { activeBuffer, hiddenModes, historyLength, parse } from '../../shared/terminal/internals.ts';
+import { SCROLLBACK_ROWS } from '../../shared/terminal/options.ts';
 import { drawHistory, drawScreen, restoreSnapshot } from '../../shared/terminal/snapshot.ts';
 import type { Palette, TerminalSize } from '../../shared/terminal/stream.ts';
 import { Archive, type Packed, unpack } from './archive.ts';
@@ -72,6 +73,16 @@ export class Mirror {
     if ('packed' in this.#state) return this.#state.wants;
     const { terminal } = this.#state;
     return { focus: terminal.modes.sendFocusMode, scheme: hiddenModes(terminal).colorSchemeUpdates };
+  }
+
+  /** Nothing if lines do not simply scroll through the whole screen into the scrollback. */
+  linesToReplaceAll(): number | undefined {
+    const { terminal } = this.#wake();
+    const { scrollTop, scrollBottom } = hiddenModes(terminal);
+    const scrolls =
+      activeBuffer(terminal) === 'normal' && scrollTop === 0 && scrollBottom === terminal.rows - 1;
+    // A screenful may be spent on rows that held something before.
+    return scrolls ? SCROLLBACK_ROWS + 2 * terminal.rows + 1 : undefined;
   }
 
   /** `frame` must end between escape sequences. */

@@ -57,6 +57,7 @@ export class SessionView {
   #seq: number | undefined;
   #shown = false;
   #hasFocus = false;
+  #reconnected = false;
 
   constructor(sessionId: string, parent: HTMLElement, options: ViewOptions) {
     this.sessionId = sessionId;
@@ -79,9 +80,12 @@ export class SessionView {
     this.#replica = new Replica(this.terminal, (data, binary) => this.#input(data, binary));
     this.#unsubscribe = [
       api.on('terminal', ({ view, frame }) => view === this.#view && this.#receive(frame)),
-      onReconnect(() => this.#attach(this.#hasFocus)),
+      onReconnect(() => {
+        this.#reconnected = true;
+        this.#attach();
+      }),
     ];
-    this.#attach(true);
+    this.#attach();
 
     this.#element.className = 'terminal-surface';
     this.#element.style.padding = `${PADDING.top}px ${PADDING.right}px ${PADDING.bottom}px ${PADDING.left}px`;
@@ -122,8 +126,7 @@ export class SessionView {
     this.#element.toggleAttribute('data-ended', !options.live);
     if (options.scheme !== before.scheme) this.terminal.options.theme = themeFor(options.scheme);
     this.terminal.options.fontSize = options.fontSize;
-    if (options.live && !before.live) this.#attach(true);
-    else if (options.fontSize !== before.fontSize) this.#fit();
+    if (options.live !== before.live || options.fontSize !== before.fontSize) this.#assertSelf();
   }
 
   dispose(): void {
@@ -133,14 +136,10 @@ export class SessionView {
     this.terminal.dispose();
   }
 
-  #attach(claimSize: boolean): void {
+  #attach(): void {
     this.#seq = undefined;
     api.call('terminal.attach', { id: this.sessionId, view: this.#view }).then(
-      () => {
-        this.notices.setState({ problem: undefined });
-        if (this.#hasFocus) this.#setFocus(true);
-        else if (claimSize) this.#fit();
-      },
+      () => this.notices.setState({ problem: undefined }),
       (error) => this.notices.setState({ problem: `This terminal cannot be shown. ${messageOf(error)}` }),
     );
   }
@@ -153,7 +152,15 @@ export class SessionView {
     } finally {
       this.#acknowledge();
     }
-    if (frame.kind === 'snapshot' && !this.#options.live) this.#fit();
+    // The first frame of a launch. A page that only came back online in the background takes nothing over.
+    if (frame.seq > 1) return;
+    if (this.#hasFocus || !this.#reconnected) this.#assertSelf();
+    this.#reconnected = false;
+  }
+
+  #assertSelf(): void {
+    if (this.#hasFocus) this.#setFocus(true);
+    else this.#fit();
   }
 
   #acknowledge(): void {
@@ -175,8 +182,7 @@ export class SessionView {
   #setFocus(focused: boolean): void {
     if (unloading || (!focused && !this.#hasFocus)) return;
     this.#hasFocus = focused;
-    if (!this.#options.live) return;
-    api.notify('terminal.focus', { view: this.#view, focused });
+    if (this.#options.live) api.notify('terminal.focus', { view: this.#view, focused });
     if (focused) this.#fit();
   }
 

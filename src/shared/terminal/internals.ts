@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/headless';
+import { type Link, LinkTable } from './link-table.ts';
 
 /*
  * Every use of xterm's private API is in this file. The version is pinned, and the snapshot tests fail if a
@@ -16,6 +17,7 @@ type Charset = Record<string, string> | undefined;
 interface ExtendedAttributes {
   _ext: number;
   urlId: number;
+  clone(): ExtendedAttributes;
 }
 
 interface Line {
@@ -68,7 +70,11 @@ interface Core {
   registerCsiHandler(id: { final: string }, handler: (params: { params: Int32Array }) => boolean): void;
   scroll(eraseAttributes: unknown): void;
   _onWriteParsed: { fire(): void };
-  _oscLinkService: { getLinkData(id: number): { id?: string; uri: string } | undefined };
+  _oscLinkService: {
+    registerLink(link: Link): number;
+    addLineToLink(): void;
+    getLinkData(id: number): Link | undefined;
+  };
   _charsetService: {
     charsets: Charset[];
     glevel: number;
@@ -129,6 +135,12 @@ export function amendXterm(terminal: Xterm): void {
   limit('IZ', () => terminal.cols);
   limit('b', () => MAX_REPEAT);
 
+  // xterm ties a link's life to row markers. They outlive some links and not others, and each slows scrolling.
+  const links = new LinkTable();
+  core._oscLinkService.registerLink = (link) => links.add(link);
+  core._oscLinkService.getLinkData = (number) => links.get(number);
+  core._oscLinkService.addLineToLink = () => {};
+
   // A shrunk alternate screen keeps cells and rows out of sight, where no snapshot would find them.
   terminal.onResize(({ cols }) => {
     const { active, alt } = core.buffers;
@@ -149,7 +161,7 @@ export interface PackedStyle {
   fg: number;
   bg: number;
   underline: number;
-  link: { id?: string; uri: string } | undefined;
+  link: Link | undefined;
 }
 
 export interface PackedRow {
@@ -257,7 +269,10 @@ function captureBuffer(buffer: Buffer) {
 /** The state that no escape sequence can set exactly. Old keepers send it to new views: only add to it. */
 export function captureState(terminal: Xterm) {
   const core = coreOf(terminal);
+  const { fg, bg, extended } = core._inputHandler.getAttrData();
   return {
+    // After a restored cursor, the pen can hold an underline or link that is not in use yet.
+    pen: { fg, bg, underline: extended._ext, link: core._oscLinkService.getLinkData(extended.urlId) },
     normal: captureBuffer(core.buffers.normal),
     alt: captureBuffer(core.buffers.alt),
     kitty: core.coreService.kittyKeyboard,
@@ -274,6 +289,10 @@ export function applyState(terminal: Xterm, state: ReturnType<typeof captureStat
     Object.assign(buffer, state[name].fields, { savedY: buffer.ybase + state[name].savedRow });
     Object.assign(buffer.savedCurAttrData, state[name].savedStyle);
   }
+  const pen = core._inputHandler.getAttrData();
+  const { fg, bg, underline, link } = state.pen;
+  const urlId = link ? core._oscLinkService.registerLink(link) : 0;
+  Object.assign(pen, { fg, bg, extended: Object.assign(pen.extended.clone(), { _ext: underline, urlId }) });
   core.coreService.kittyKeyboard = state.kitty;
   for (const [level, charset] of state.charsets.entries()) core._charsetService.setgCharset(level, charset);
   core._charsetService.setgLevel(state.charsetLevel);

@@ -1,0 +1,126 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { PALETTES } from '../../../shared/terminal/palettes.ts';
+import { restoreSnapshot } from '../../../shared/terminal/snapshot.ts';
+import { unpack } from '../archive.ts';
+import { MAX_TITLE_LENGTH } from '../mirror.ts';
+import { createHeadless } from '../screen.ts';
+import { MAX_MESSAGE_LENGTH, MAX_RECORDS } from '../status-reports.ts';
+import { mirrorOf, sequence, stateOf } from './terminal-state.ts';
+
+const SIZE = { cols: 20, rows: 5 };
+const numbered = (from, count) => Array.from({ length: count }, (_, index) => `${from + index}\r\n`).join('');
+const report = (fields) => `\x1b]7501;${fields}\x07`;
+
+function restored(mirror) {
+  const terminal = createHeadless(mirror.size);
+  restoreSnapshot(terminal, mirror.size, mirror.snapshot(true));
+  return stateOf(terminal);
+}
+
+describe('hibernation', () => {
+  test('changes nothing, now or in what follows', async () => {
+    const output = fc.array(sequence, { maxLength: 60, size: 'max' }).map((parts) => parts.join(''));
+    await fc.assert(
+      fc.property(output, output, (before, after) => {
+        const [awake, sleeper] = [mirrorOf(SIZE).mirror, mirrorOf(SIZE).mirror];
+        const observe = (mirror) => [mirror.screen(), mirror.text(true), mirror.wants, restored(mirror)];
+        for (const mirror of [awake, sleeper]) mirror.write(before);
+        sleeper.hibernate();
+        expect(observe(sleeper)).toEqual(observe(awake));
+        for (const mirror of [awake, sleeper]) mirror.write(after);
+        expect(observe(sleeper)).toEqual(observe(awake));
+      }),
+      { seed: 1, numRuns: 150 },
+    );
+  });
+
+  test('frees the rows, is not ended by reading, and answers nothing twice', () => {
+    const { mirror, replies } = mirrorOf(SIZE);
+    mirror.write(`${numbered(0, 1000)}\x1b]11;#102030\x07\x1b[?1004h\x1b[5n`);
+    mirror.hibernate();
+    expect(mirror.text(true).split('\n')).toHaveLength(1000);
+    expect(mirror.liveHistory).toBe(0);
+    mirror.write('\x1b]11;?\x07');
+    expect(mirror.liveHistory).toBe(996);
+    expect(replies).toEqual(['\x1b[0n', '\x1b]11;rgb:1010/2020/3030\x1b\\']);
+  });
+});
+
+test('a terminal packed again and again equals one packed once', async () => {
+  const { mirror } = mirrorOf(SIZE);
+  const steps = [
+    () => mirror.write(numbered(0, 700)),
+    () => mirror.write(`\x1b[31m"quoted" and long enough to wrap\r\n${numbered(700, 11_000)}`),
+    () => mirror.write(numbered(20_000, 256)),
+    () => mirror.write(`\x1b[1;3r\x1b[3H${numbered(30_000, 256)}\x1b[r\x1b[5H`),
+    () => mirror.resize({ cols: 3, rows: 8 }),
+    () => mirror.write(`\x1b[3J${numbered(40_000, 600)}`),
+    () => mirror.write(`\x1bc${numbered(50_000, 600)}`),
+  ];
+  for (const step of steps) {
+    step();
+    const { bytes, complete } = await mirror.packGently();
+    expect(complete).toBe(true);
+    expect(unpack(bytes)).toEqual({
+      ...mirror.size,
+      snapshot: mirror.snapshot(true),
+      screenText: mirror.text(false),
+      allText: mirror.text(true),
+    });
+  }
+});
+
+test('text joins wrapped rows, and solid lines blank faint cells', () => {
+  const { mirror } = mirrorOf(SIZE);
+  mirror.write('one line that wraps at 漢 the edge\r\n> \x1b[2mhint\x1b[0m');
+  expect(mirror.text(false)).toBe('one line that wraps at 漢 the edge\n> hint');
+  expect([mirror.screen().lines[2], mirror.screen().solidLines[2]]).toEqual(['> hint', '>']);
+});
+
+test('bracketed paste tells off from never on', () => {
+  const { mirror } = mirrorOf(SIZE);
+  const after = (output) => {
+    mirror.write(output);
+    return mirror.screen().bracketedPaste;
+  };
+  expect(['', '\x1b[?2004h\x1b[?2004l', '\x1b[?1;2004h'].map(after)).toEqual(['never', 'off', 'on']);
+});
+
+test('a new palette is announced only to a program that asked, and only once', () => {
+  const { mirror, replies } = mirrorOf(SIZE);
+  mirror.setPalette(PALETTES.light);
+  mirror.write('\x1b[?2031h');
+  mirror.setPalette({ ...PALETTES.light });
+  mirror.setPalette(PALETTES.dark);
+  expect(replies).toEqual(['\x1b[?997;1n']);
+});
+
+describe('status reports', () => {
+  test('keep one record for each id, and count the turns of the main one', () => {
+    const { mirror } = mirrorOf(SIZE);
+    const fields = [
+      'state=working',
+      `state=working:msg=${btoa('Reading')}`,
+      'state=working:id=helper',
+      'state=done',
+    ];
+    mirror.write([...fields, 'state=nonsense', `state=working:msg=${btoa('a\x1b\nb')}`].map(report).join(''));
+    expect(mirror.reports.turnsStarted).toBe(2);
+    expect(mirror.reports.list()).toMatchObject([
+      { id: '', state: 'working', message: 'a b' },
+      { id: 'helper', state: 'working', message: null },
+    ]);
+    mirror.write(report('state=clear:id=helper'));
+    expect(mirror.reports.list()).toMatchObject([{ id: '' }]);
+  });
+
+  test('and the title are bounded, and the main record is never the one to go', () => {
+    const { mirror } = mirrorOf(SIZE);
+    mirror.write(`\x1b]2;${'t'.repeat(9000)}\x07${report(`state=blocked:msg=${btoa('m'.repeat(9000))}`)}`);
+    for (let id = 0; id < 500; id++) mirror.write(report(`state=working:id=${id}`));
+    expect(mirror.title).toHaveLength(MAX_TITLE_LENGTH);
+    expect(mirror.reports.list()).toHaveLength(MAX_RECORDS);
+    expect(mirror.reports.list()[0]).toMatchObject({ id: '', message: 'm'.repeat(MAX_MESSAGE_LENGTH) });
+  });
+});
