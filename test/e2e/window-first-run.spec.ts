@@ -66,6 +66,40 @@ test('a missing CLI says how to install it, and is found once it is there', asyn
   await expect(agent).toHaveText('Codex');
 });
 
+test('a launch that takes a while leaves the keyboard where the user has gone since', async ({
+  world,
+  openApp,
+}) => {
+  withoutClis(world);
+  world.write(
+    '.bash_profile',
+    '. ~/.profile; case "$BASH_EXECUTION_STRING" in ?*) until [ -e ~/go ]; do sleep 0.1; done;; esac',
+  );
+  world.write('bin/claude', FAKE_CLI, 0o755);
+  const ui = windowOf((await openApp()).page);
+  await ui.addProject(world.project);
+  const shell = await ui.openTerminal();
+  await ui.shortcut('N');
+  await ui.prompt.fill('a slow start');
+  await ui.prompt.press('Enter');
+  await expect(ui.button('Launching…')).toBeVisible();
+  await ui.row(shell).click();
+
+  world.write('go', '');
+  await expect(ui.rows.last()).toHaveAttribute('data-state', 'exited');
+  await ui.type('echo here-$((5+5))');
+  await expect(ui.pane(shell)).toContainText('here-10');
+});
+
+test('the reins command opens the launcher on its folder', async ({ world, desktop: { page } }) => {
+  const ui = windowOf(page);
+  await ui.addProject(world.project);
+  await ui.openTerminal();
+  mkdirSync(join(world.home, 'second'));
+  await world.reins(join(world.home, 'second'));
+  await expect(page.getByRole('combobox', { name: 'Project', exact: true })).toHaveText('second');
+});
+
 test('a slow login shell leaves the window usable, and its CLIs are found without a restart', async ({
   world,
   openApp,

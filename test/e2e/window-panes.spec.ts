@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { expect, test } from '../support/playwright.ts';
 import { windowOf } from './window-driver.ts';
 
@@ -44,7 +45,7 @@ test('splits take the keyboard in turn, are remembered, and close without stoppi
   const widths = () => Promise.all([ui.sidebar, ui.pane(left), ui.pane(top)].map(widthOf));
   const before = await widths();
 
-  await app.close();
+  await Promise.all([once(app.process(), 'exit'), world.reins('quit')]);
   ({ page } = await openApp());
   ui = windowOf(page);
   await expect(ui.pane(left)).toContainText('left-3');

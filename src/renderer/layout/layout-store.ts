@@ -69,6 +69,26 @@ export function show(sessionId: string | null, paneId?: string): void {
   focusPane();
 }
 
+/**
+ * For a session that takes a while to start. If the user has moved on by then, it must not take the keyboard
+ * in mid-sentence, so it only fills the pane if that is still empty.
+ */
+export function showLater(paneId: string): (sessionId: string) => void {
+  const before = useLayout.getState();
+  return (sessionId) => {
+    const now = useLayout.getState();
+    if (now.focusedPane === before.focusedPane && focusedSessionId(now) === focusedSessionId(before)) {
+      show(sessionId, paneId);
+    } else if (
+      !paneShowing(now, sessionId) &&
+      now.focusedPane !== paneId &&
+      panesOf(now.root).some((pane) => pane.id === paneId && pane.sessionId === null)
+    ) {
+      useLayout.setState({ root: showInPane(now.root, paneId, sessionId) });
+    }
+  };
+}
+
 export function canSplit(layout: Layout): boolean {
   return panesOf(layout.root).length < MAX_PANES;
 }

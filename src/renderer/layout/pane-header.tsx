@@ -33,7 +33,7 @@ export function PaneHeader({ paneId, session }: { paneId: string; session: Sessi
       <div className="pane-actions">
         {session && (
           <>
-            <span className="pane-roomy">
+            <span className="pane-shortcuts">
               <CommandButton id="split-right" target={target} />
               <CommandButton id="split-down" target={target} />
               <CommandButton id="details" target={target} />

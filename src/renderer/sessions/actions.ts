@@ -4,7 +4,15 @@ import { messageOf, ReinsError } from '../../shared/errors.ts';
 import type { Session } from '../../shared/model.ts';
 import { api } from '../host/connection.ts';
 import { interruptedSessions, sessionsInOrder, useHost, waitingSessions } from '../host/host-store.ts';
-import { canSplit, focusedSessionId, paneShowing, show, split, useLayout } from '../layout/layout-store.ts';
+import {
+  canSplit,
+  focusedSessionId,
+  paneShowing,
+  show,
+  showLater,
+  split,
+  useLayout,
+} from '../layout/layout-store.ts';
 import { sizeOfPane } from '../layout/pane-size.ts';
 import { focusPane } from '../ui/focus.ts';
 import { ask, confirmDanger } from '../ui/overlays.ts';
@@ -31,10 +39,11 @@ async function withConsent(start: (consent?: string) => Promise<Session>): Promi
 /** Says whether a session was started. */
 export async function launchSession(request: LaunchRequest, paneId: string): Promise<boolean> {
   const size = sizeOfPane(paneId);
+  const showNew = showLater(paneId);
   const session = await withConsent((consent) => api.call('sessions.launch', { ...request, size, consent }));
   if (!session) return false;
   useLayout.setState({ lastProject: session.projectId });
-  show(session.id, paneId);
+  showNew(session.id);
   return true;
 }
 
@@ -90,8 +99,9 @@ export async function resumeInterrupted(): Promise<void> {
 
 export async function forkSession(session: Session): Promise<void> {
   const size = sizeOfPane(paneFor(session));
+  const showNew = showLater(useLayout.getState().focusedPane);
   const fork = await withConsent((consent) => api.call('sessions.fork', { id: session.id, size, consent }));
-  if (fork) show(fork.id);
+  if (fork) showNew(fork.id);
 }
 
 export function renameSession(session: Session, title: string): Promise<unknown> {

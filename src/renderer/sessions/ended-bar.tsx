@@ -11,19 +11,21 @@ export function EndedBar({ session, end }: { session: Session; end: SessionEnd }
   return (
     <footer className="ended-bar" data-reason={end.reason}>
       <p role="status">{end.message}</p>
-      <button type="button" className="button" onClick={() => removeSession(session).catch(showError)}>
-        Remove
-      </button>
-      <button
-        type="button"
-        className="button"
-        data-kind="primary"
-        disabled={busy}
-        title={shortcutOf('resume')}
-        onClick={() => resumeSession(session).catch(showError)}
-      >
-        {resumable ? 'Resume' : 'Restart'}
-      </button>
+      <div className="ended-actions">
+        <button type="button" className="button" onClick={() => removeSession(session).catch(showError)}>
+          Remove
+        </button>
+        <button
+          type="button"
+          className="button"
+          data-kind="primary"
+          disabled={busy}
+          title={shortcutOf('resume')}
+          onClick={() => resumeSession(session).catch(showError)}
+        >
+          {resumable ? 'Resume' : 'Restart'}
+        </button>
+      </div>
       {end.unsent.length > 0 && (
         <section className="ended-unsent" aria-label="Prompts that never reached the CLI">
           <small>Never reached the CLI:</small>
