@@ -34,6 +34,10 @@ export function bundleOptions(names) {
     // UMD entries hide their `require` calls from the bundler.
     mainFields: ['module', 'main'],
     define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
+    // Less to parse at start. Names stay, for the stack traces in the log.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     plugins: [rawImports],
     logLevel: 'warning',
   };

@@ -14,6 +14,9 @@ if ('unavailable' in runtime) {
   process.exit(1);
 }
 
+// Copied before Vite sets NODE_ENV. Unfinished code stays away from the sessions of the Reins in daily use.
+const env = { ...process.env, REINS_HOME: join(ROOT, '.runtime/dev') };
+
 /** Hot reload needs an inline script and a socket, and the page's policy forbids both. */
 const withoutPolicy = {
   name: 'without-content-security-policy',
@@ -22,12 +25,7 @@ const withoutPolicy = {
 const vite = await createServer({ configFile: join(ROOT, 'vite.config.ts'), plugins: [withoutPolicy] });
 await vite.listen();
 
-const env = {
-  // Unfinished code stays away from the sessions of the Reins in daily use.
-  REINS_HOME: join(ROOT, '.runtime/dev'),
-  ...process.env,
-  REINS_DEV_URL: vite.resolvedUrls.local[0],
-};
+env.REINS_DEV_URL = vite.resolvedUrls.local[0];
 
 let app;
 const finish = (code) => process.exit(code ?? 1);
@@ -45,4 +43,4 @@ async function restart({ errors }) {
 
 const options = bundleOptions(Object.keys(ENTRIES));
 options.plugins.push({ name: 'restart', setup: (build) => build.onEnd(restart) });
-await (await context({ ...options, sourcemap: true })).watch();
+await (await context({ ...options, minifyWhitespace: false, minifySyntax: false })).watch();

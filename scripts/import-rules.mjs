@@ -16,6 +16,7 @@ const zod = named('zod');
 const shared = under('src/shared');
 const system = under('src/main/system');
 const xterm = under('@xterm');
+const xtermAddon = (target) => target.startsWith('@xterm/addon-');
 const roster = named('src/main/harness/registry.ts');
 const core = (target) => /^src\/main\/(?!(harness|keeper|electron|cli)\/)/.test(target);
 
@@ -26,28 +27,21 @@ const library = (target) =>
   !named('electron', 'node-pty')(target);
 
 const FEATURE = [node, sdk, shared, core, library, named('src/main/keeper/protocol.ts')];
-const SCREEN = [shared, under('src/renderer'), library, typesOf(sdk)];
+const SCREEN = [shared, under('src/renderer'), library, sdk];
 
 /** What each layer may import besides its own folder. The first pattern that matches a file names its layer. */
 const LAYERS = [
   [/^packages\/harness-sdk\/src/, []],
-  [/^src\/shared\/terminal(?=\/)/, [shared, zod, sdk, typesOf(xterm)]],
+  [/^src\/shared\/terminal(?=\/)/, [shared, zod, sdk, typesOf(xterm), xtermAddon]],
   [/^src\/shared/, [zod, sdk]],
   [/^src\/main\/harness\/registry\.ts/, [sdk, under('src/main/harness')]],
   [/^src\/main\/harness\/[^/]+/, [sdk]],
-  [/^src\/main\/system(?=\/)/, [node, shared, zod]],
+  [/^src\/main\/system(?=\/)/, [node, sdk, shared, zod]],
   [
     /^src\/main\/keeper(?=\/)/,
-    [
-      node,
-      shared,
-      system,
-      typesOf(sdk),
-      named('node-pty', '@xterm/headless'),
-      (target) => target.startsWith('@xterm/addon-'),
-    ],
+    [node, shared, system, typesOf(sdk), named('node-pty', '@xterm/headless'), xtermAddon],
   ],
-  [/^src\/main\/cli(?=\/)/, [node, shared, system, library]],
+  [/^src\/main\/cli(?=\/)/, [node, sdk, shared, system, library]],
   [/^src\/main\/electron(?=\/)/, [...FEATURE, named('electron')]],
   [/^src\/main\/compose\.ts/, [...FEATURE, roster]],
   [/^src\/main\/[^/]+/, FEATURE],

@@ -2,8 +2,10 @@
 import { delimiter, dirname, join } from 'node:path';
 import { Failure, ROOT, run, succeeds } from './command.mjs';
 import { ensureElectron, ensureNode, ensurePackages, STAND_IN } from './setup.mjs';
+import { withoutNpm } from './user-env.mjs';
 
 const LIVE_CLIS = 'test/live-clis';
+const USER_ENV = withoutNpm(process.env);
 
 /** TypeScript, so it loads only once the Node is new enough. */
 const desktop = () => import('../src/main/cli/desktop-runtime.ts');
@@ -60,12 +62,15 @@ const TASKS = {
     if ((await desktop()).hasDisplay(process.env)) await ensureElectronForUse();
     await build();
     // npm has moved to the package's folder, but a path argument is relative to the user's.
-    await run([join(ROOT, 'bin/reins'), '--foreground', ...args], { cwd: process.env.INIT_CWD });
+    await run([join(ROOT, 'bin/reins'), '--foreground', ...args], {
+      cwd: process.env.INIT_CWD,
+      env: USER_ENV,
+    });
   },
 
   async dev() {
     await ensureElectronForUse();
-    await run(['node', 'scripts/dev.mjs']);
+    await run([process.execPath, 'scripts/dev.mjs'], { env: USER_ENV });
   },
 
   async test(args) {
