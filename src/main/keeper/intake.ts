@@ -7,7 +7,7 @@ const ECHO_LENGTH = 1024;
 const FLOOD_LENGTH = 64 * 1024;
 const FLOOD_WINDOW_MS = 50;
 /** Gathering ends when the output pauses for this long, and in any case often enough to show progress. */
-const GATHER_PAUSE_MS = 4;
+const GATHER_PAUSE_MS = 20;
 const MAX_GATHER_MS = 200;
 
 export interface IntakeTarget {

@@ -3,7 +3,7 @@ import { createStore } from 'zustand/vanilla';
 import type { TerminalSize } from '../../shared/terminal/stream.ts';
 
 export const FONT_FAMILY =
-  '"Cascadia Code", "Reins Shapes", "Reins Controls", "Reins Signs", "Reins Braille", "Symbols Nerd Font Mono", monospace';
+  '"Reins Boxes", "Cascadia Code", "Reins Shapes", "Reins Controls", "Reins Signs", "Reins Braille", "Symbols Nerd Font Mono", monospace';
 /** As tall as the font's box-drawing characters, so that their lines meet. */
 export const LINE_HEIGHT = 1.15;
 export const SCROLLBAR_WIDTH = 10;

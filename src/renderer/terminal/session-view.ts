@@ -19,7 +19,7 @@ const RESIZE_INTERVAL_MS = 60;
 /** Below the limit of one call, so that a paste of any size gets through. */
 const MAX_INPUT_PART = 1_000_000;
 /** Programs choose colours for a background that they have only guessed. */
-const MIN_CONTRAST = 3;
+const MIN_CONTRAST = 4.5;
 
 export interface ViewOptions {
   live: boolean;
