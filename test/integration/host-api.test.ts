@@ -113,7 +113,7 @@ test('settings keep their comments and their link, and a broken file is left alo
   expect((await (await launch()).session()).policy).toBe('plan');
   const api = await hostApi(world);
   await api.call('settings.set', { path: ['theme'], value: 'dark' });
-  expect(readFileSync(target, 'utf8')).toMatch(/\/\/ mine[^]*"theme": "dark"/);
+  expect(readFileSync(target, 'utf8')).toMatch(/\/\/ mine.*"theme": "dark"/s);
   expect(readFileSync(target, 'utf8')).toContain('// careful');
 
   const widen = { path: ['harnesses', 'claude', 'extraArgs'], value: ['--dangerously-skip-permissions'] };

@@ -91,7 +91,7 @@ test("a line sent to a shell waits behind the user's half-typed one", async ({ w
   await expect.poll(() => world.reins.read(id)).toContain('expr 1 + 1');
   expect(await api.call('sessions.send', { id, text: 'expr 2 + 2' })).toMatchObject({ outcome: 'queued' });
   await api.call('terminal.input', { view: 1, data: '\r' });
-  await expect.poll(() => world.reins.read(id)).toMatch(/^2$[^]*^4$/m);
+  await expect.poll(() => world.reins.read(id)).toMatch(/^2$.*^4$/ms);
 });
 
 test('a long line reaches a shell whole', async ({ world }) => {

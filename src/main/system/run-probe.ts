@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import type { Probe } from '@reins/harness-sdk';
 import type { Env } from './session-env.ts';
+import { spawnDetached } from './spawn-detached.ts';
 
 const MAX_OUTPUT_LENGTH = 4_000_000;
 const MAX_COMPLAINT_LENGTH = 300;
@@ -20,7 +20,7 @@ export function runProbe<Result>(target: ProbeTarget, probe: Probe<Result>): Pro
   return new Promise((resolve, reject) => {
     const { file, timeoutMs, ...options } = target;
     // In a session of its own it cannot take our terminal, and a wrapper script dies with its children.
-    const child = spawn(file, probe.args, { ...options, detached: true });
+    const child = spawnDetached(file, probe.args, options);
     let stdout = '';
     let stderr = '';
     let settled = false;

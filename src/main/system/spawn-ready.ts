@@ -1,18 +1,17 @@
-import { spawn } from 'node:child_process';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Env } from './session-env.ts';
+import { spawnDetached } from './spawn-detached.ts';
 
 const START_LIMIT_MS = 30_000;
 
 /** Starts a process that outlives this one, and returns the first line it prints. `name` is for errors. */
 export function spawnUntilReady(name: string, file: string, args: string[], env: Env): Promise<string> {
   return new Promise((resolve, reject) => {
-    const child = spawn(file, args, { env, cwd: '/', detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawnDetached(file, args, { env, cwd: '/' });
     const output = { stdout: '', stderr: '' };
     const release = () => {
       clearTimeout(limit);
-      child.stdout.destroy();
-      child.stderr.destroy();
+      for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
       child.unref();
     };
     const fail = (reason: string) => {

@@ -1,0 +1,24 @@
+import { type ChildProcessWithoutNullStreams, type SpawnOptions, spawn } from 'node:child_process';
+import { closeSync, openSync, readdirSync } from 'node:fs';
+
+/**
+ * Starts a program in a session of its own, with three pipes and none of our other descriptors. Chromium's
+ * are inheritable, and a child that outlived the app would pin its shared memory, sockets and locks.
+ */
+export function spawnDetached(
+  file: string,
+  args: readonly string[],
+  options: Pick<SpawnOptions, 'argv0' | 'cwd' | 'env'>,
+): ChildProcessWithoutNullStreams {
+  // Node cannot close a descriptor for a child, but it can put another in its place.
+  const nothing = openSync('/dev/null', 'r');
+  try {
+    const open = new Set(process.versions.electron ? readdirSync('/dev/fd').map(Number) : []);
+    const stdio = Array.from({ length: Math.max(2, ...open) + 1 }, (_, fd) =>
+      fd <= 2 ? 'pipe' : open.has(fd) ? nothing : 'ignore',
+    );
+    return spawn(file, args, { ...options, stdio, detached: true }) as ChildProcessWithoutNullStreams;
+  } finally {
+    closeSync(nothing);
+  }
+}
