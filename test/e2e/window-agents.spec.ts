@@ -28,8 +28,9 @@ test('the launcher keeps its text, and starts an agent with the prompt and choic
   await expect(ui.rows).toHaveCount(1);
 
   await ui.choose('Policy', 'Accept edits');
-  await ui.button('Model').click();
+  await page.getByRole('combobox', { name: 'Model' }).click();
   await page.getByRole('option', { name: 'haiku' }).click();
+  await expect(ui.prompt).toBeFocused();
   await ui.prompt.press('Enter');
   await expect(ui.focusedPane).toContainText(answerTo('first line second line'));
   await expect(ui.focusedPane.locator('header')).toContainText('Accept edits');

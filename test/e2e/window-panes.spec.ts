@@ -45,7 +45,9 @@ test('splits take the keyboard in turn, are remembered, and close without stoppi
   const widths = () => Promise.all([ui.sidebar, ui.pane(left), ui.pane(top)].map(widthOf));
   const before = await widths();
 
-  await Promise.all([once(app.process(), 'exit'), world.reins('quit')]);
+  await ui.button('More').click();
+  const quit = page.getByRole('menuitem', { name: 'Quit and leave agents running' });
+  await Promise.all([once(app.process(), 'exit'), quit.click({ noWaitAfter: true })]);
   ({ page } = await openApp());
   ui = windowOf(page);
   await expect(ui.pane(left)).toContainText('left-3');

@@ -26,7 +26,7 @@ test('settings take effect at once, reach the file and shape the launcher', asyn
   await page.getByRole('tab', { name: 'Codex' }).click();
   await page.getByRole('switch', { name: 'Enabled' }).click();
   await page.getByRole('tab', { name: 'Claude Code' }).click();
-  await ui.button('Model').click();
+  await page.getByRole('combobox', { name: 'Model' }).click();
   await page.keyboard.type('my-own-model');
   await expect(page.getByRole('option', { selected: true })).toContainText('my-own-model');
   await page.keyboard.press('Enter');
@@ -44,7 +44,7 @@ test('settings take effect at once, reach the file and shape the launcher', asyn
     harnesses: { codex: { enabled: false }, claude: { model: 'my-own-model', extraArgs: ['--verbose'] } },
   });
   await expect(ui.prompt).toBeFocused();
-  await expect(ui.button('Model')).toHaveText('my-own-model');
+  await expect(page.getByRole('combobox', { name: 'Model' })).toHaveText('my-own-model');
   const policy = page.getByRole('combobox', { name: 'Policy' });
   await expect(policy).toHaveText('Accept edits');
   await policy.click();

@@ -12,6 +12,7 @@ import {
   FolderPlus,
   GitFork,
   List,
+  LogOut,
   type LucideIcon,
   Maximize2,
   Minimize2,
@@ -263,6 +264,11 @@ const TABLE = {
     title: 'Dismiss errors',
     icon: BellOff,
     action: () => useErrors.getState().messages.length > 0 && (() => useErrors.setState({ messages: [] })),
+  },
+  quit: {
+    title: 'Quit and leave agents running',
+    icon: LogOut,
+    action: () => () => api.call('host.quit', { stopAll: false }),
   },
   'stop-all-and-quit': {
     title: 'Stop all and quit',

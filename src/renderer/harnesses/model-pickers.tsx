@@ -3,6 +3,7 @@ import { Check, ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState } from 'react';
 import type { Harness } from '../../shared/model.ts';
+import { leavePicker } from '../ui/focus.ts';
 import { Select } from '../ui/select.tsx';
 
 /** It holds a space, which no model or effort may. */
@@ -44,8 +45,8 @@ export function ModelPicker({ harness, value, fallback, onChange }: Props) {
   );
 
   return (
-    <Popover.Root open={open} onOpenChange={toggle}>
-      <Popover.Trigger className="picker" aria-label="Model" title="Model">
+    <Popover.Root modal open={open} onOpenChange={toggle}>
+      <Popover.Trigger className="picker" role="combobox" aria-label="Model" title="Model">
         <span className="truncate">{value ?? fallback ?? 'Default model'}</span>
         <ChevronDown className="picker-arrow" aria-hidden />
       </Popover.Trigger>
@@ -53,6 +54,7 @@ export function ModelPicker({ harness, value, fallback, onChange }: Props) {
         <Popover.Content
           className="menu"
           aria-label="Models"
+          onCloseAutoFocus={leavePicker}
           align="start"
           sideOffset={4}
           collisionPadding={8}

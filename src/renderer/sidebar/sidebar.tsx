@@ -1,4 +1,5 @@
 import { CommandButton, CommandLabel } from '../commands/command-button.tsx';
+import { MoreMenu } from '../commands/menus.tsx';
 import { runCommand } from '../commands/run.ts';
 import { useHost } from '../host/host-store.ts';
 import { Logo } from '../ui/logo.tsx';
@@ -6,6 +7,11 @@ import { ProjectGroup } from './project-group.tsx';
 import { moveThroughRows } from './sidebar-focus.ts';
 import { WaitingButton } from './waiting-button.tsx';
 import './sidebar.css';
+
+const APP_MENU = [
+  ['resume-all', 'theme', 'recheck'],
+  ['quit', 'stop-all-and-quit'],
+] as const;
 
 export function Sidebar() {
   const projects = useHost((host) => host.projects);
@@ -36,6 +42,7 @@ export function Sidebar() {
         </button>
         <CommandButton id="new-terminal" />
         <CommandButton id="settings" />
+        <MoreMenu label="More" groups={APP_MENU} target={{}} />
       </footer>
     </nav>
   );

@@ -5,6 +5,7 @@ import { showError } from './toasts.tsx';
 export function CopyButton({ text, label }: { text: string; label: string }) {
   const [copied, setCopied] = useState(false);
   async function copy() {
+    if (!isSecureContext) throw new Error('A browser lets a page copy only over HTTPS or on this machine.');
     await navigator.clipboard.writeText(text);
     setCopied(true);
   }

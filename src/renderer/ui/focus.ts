@@ -24,6 +24,11 @@ export function leaveOverlay(event: Event): void {
   if (action) queueMicrotask(action);
 }
 
+/** A picker in a pane hands the keyboard back to the prompt. One in a dialog keeps it. */
+export function leavePicker(event: Event): void {
+  if (!isCovered(useOverlays.getState())) leaveOverlay(event);
+}
+
 /** Enter and Escape belong to the input method while it composes. Safari marks that only by key code. */
 export function isComposing({ nativeEvent }: { nativeEvent: KeyboardEvent }): boolean {
   return nativeEvent.isComposing || nativeEvent.keyCode === 229;

@@ -2,7 +2,8 @@ import { create } from 'zustand';
 
 export type RenamePlace = 'sidebar' | 'pane';
 
-export interface Question {
+interface Question {
+  serial: number;
   title: string;
   body: string;
   /** The last one is the main choice. Cancel is always offered too. */
@@ -40,6 +41,8 @@ export function closeDialog(): void {
   openDialog(null);
 }
 
+let asked = 0;
+
 /** Resolves with the id of the user's choice, or with null for Cancel. */
 export function ask<const Id extends string>(
   title: string,
@@ -48,6 +51,7 @@ export function ask<const Id extends string>(
 ): Promise<Id | null> {
   return new Promise((resolve) => {
     const question: Question = {
+      serial: ++asked,
       title,
       body,
       choices,

@@ -9,7 +9,7 @@ export function QuestionDialog() {
   const { title, body, choices, answer } = question;
 
   return (
-    <AlertDialog.Root key={title} open onOpenChange={() => answer(null)}>
+    <AlertDialog.Root key={question.serial} open onOpenChange={() => answer(null)}>
       <AlertDialog.Portal>
         <AlertDialog.Overlay className="scrim" />
         <AlertDialog.Content className="dialog question" onCloseAutoFocus={leaveOverlay}>

@@ -1,6 +1,7 @@
 import { Check, ChevronDown } from 'lucide-react';
 import { Select as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { leavePicker } from './focus.ts';
 
 export interface Choice<Value extends string> {
   value: Value;
@@ -29,7 +30,13 @@ export function Select<Value extends string>({ label, value, choices, onChange, 
         <ChevronDown className="picker-arrow" aria-hidden />
       </Radix.Trigger>
       <Radix.Portal>
-        <Radix.Content className="menu" position="popper" sideOffset={4} collisionPadding={8}>
+        <Radix.Content
+          className="menu"
+          position="popper"
+          onCloseAutoFocus={leavePicker}
+          sideOffset={4}
+          collisionPadding={8}
+        >
           <Radix.Viewport>
             {choices.map((choice) => (
               <Radix.Item
