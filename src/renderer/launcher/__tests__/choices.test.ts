@@ -12,9 +12,9 @@ const harness = (id, capabilities, availability = { status: 'ready' }, enabled =
   enabled,
 });
 
-test('the launcher never picks a policy wider than the choice, the default or the limit', () => {
+test('the launcher never picks a policy wider than the choice, the default or the limit', async () => {
   const policy = fc.constantFrom(...POLICIES);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.subarray([...POLICIES]),
       fc.option(policy, { nil: undefined }),

@@ -31,8 +31,8 @@ const always = (check) =>
     RUNS,
   );
 
-test('any series of changes gives a tree that the host will store', () => {
-  always((root) => {
+test('any series of changes gives a tree that the host will store', async () => {
+  await always((root) => {
     expect(layoutSchema.shape.root.safeParse(root).error).toBeUndefined();
     const ids = nodesOf(root).map((node) => node.id);
     expect(new Set(ids).size).toBe(ids.length);
@@ -43,23 +43,23 @@ test('any series of changes gives a tree that the host will store', () => {
   });
 });
 
-test('a session is never in two panes', () => {
-  always((root) => {
+test('a session is never in two panes', async () => {
+  await always((root) => {
     const shown = panesOf(root).flatMap((pane) => pane.sessionId ?? []);
     expect(new Set(shown).size).toBe(shown.length);
   });
 });
 
-test('closing a new pane leaves the panes that were there', () => {
-  always((root) => {
+test('closing a new pane leaves the panes that were there', async () => {
+  await always((root) => {
     for (const { id } of panesOf(root)) {
       expect(panesOf(removePane(splitPane(root, id, 'row', 'new'), 'new'))).toEqual(panesOf(root));
     }
   });
 });
 
-test('the arrow keys lead out of every pane and find a pane that was just split off', () => {
-  always((root) => {
+test('the arrow keys lead out of every pane and find a pane that was just split off', async () => {
+  await always((root) => {
     for (const { id } of panesOf(root)) {
       expect(SIDES.some((side) => neighbourOf(root, id, side))).toBe(root.kind === 'split');
       expect(neighbourOf(splitPane(root, id, 'row', 'new'), 'new', 'left')).toBe(id);
