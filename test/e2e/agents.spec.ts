@@ -21,11 +21,12 @@ async function launch(world, page, agent, prompt) {
     row,
     screen,
     expectState: (state) => expect(row).toHaveAttribute('data-state', state),
-    /** Enter waits for the text to show, because the CLIs take a fast run of keys for a paste. */
     async submit(text) {
       await ui.expectTerminalFocus();
       await page.keyboard.type(text);
       await expect(screen).toContainText(text);
+      // Codex takes keys this fast for a paste, and an Enter for part of it, until some other key comes.
+      await page.keyboard.press('End');
       await page.keyboard.press('Enter');
     },
   };
