@@ -3,7 +3,7 @@ import type { Palette, TerminalFrame, TerminalSize } from '../../shared/terminal
 import { unpack } from './archive.ts';
 import { Intake } from './intake.ts';
 import { logFault } from './log.ts';
-import { collectSoon } from './memory.ts';
+import { collectSoon, postponeCollection } from './memory.ts';
 import { Mirror } from './mirror.ts';
 import type { KeeperMethods, TerminalExit, TerminalFacts } from './protocol.ts';
 import { Pty } from './pty.ts';
@@ -65,7 +65,7 @@ export class KeptTerminal {
     this.#saver = new Saver(launch.folder, () => {
       // A job may take the terminal a while after the last output, and says nothing when it does.
       if (this.#pty.foreground() !== this.#published.foreground) this.#publishSoon();
-      return this.#mirror.packGently();
+      return this.#mirror.packGently(this.#intake.isFlooded);
     });
     this.viewers = new Viewers({
       snapshot: (withHistory) => ({ ...this.#mirror.size, data: this.#mirror.snapshot(withHistory) }),
@@ -158,6 +158,7 @@ export class KeptTerminal {
   #write(bytes: Buffer): boolean {
     this.#inputs++;
     this.#intake.hurry();
+    postponeCollection();
     this.#publishSoon();
     return this.#pty.write(bytes);
   }
@@ -178,7 +179,8 @@ export class KeptTerminal {
     const mirror = this.#mirror;
     return {
       title: mirror.title,
-      titleAt: mirror.titleAt,
+      titleAt: mirror.recentTitles.at(-1)?.at ?? 0,
+      recentTitles: mirror.recentTitles,
       screen: mirror.screen(),
       reports: mirror.reports.list(),
       turnsStarted: mirror.reports.turnsStarted,

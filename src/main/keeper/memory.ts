@@ -2,17 +2,24 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 /** Terminals that went idle together hibernate together, and share one collection. */
-const COLLECT_DELAY_MS = 500;
+const COLLECT_DELAY_MS = 1000;
+/** This flavour also shrinks the heap. */
+const THOROUGHLY = { type: 'major', execution: 'sync', flavor: 'last-resort' };
 
 setFlagsFromString('--expose-gc');
-const collect = runInNewContext('gc') as (options: { type: 'major'; execution: 'async' }) => Promise<void>;
+const collect = runInNewContext('gc') as (options: typeof THOROUGHLY) => void;
 let timer: NodeJS.Timeout | undefined;
 
 /** An idle process allocates nothing, so it would otherwise never free the rows that it has let go of. */
 export function collectSoon(): void {
-  if (timer) return;
+  clearTimeout(timer);
   timer = setTimeout(() => {
     timer = undefined;
-    void collect({ type: 'major', execution: 'async' });
+    collect(THOROUGHLY);
   }, COLLECT_DELAY_MS).unref();
+}
+
+/** A collection stops everything for a moment, so it waits for a pause in the user's typing. */
+export function postponeCollection(): void {
+  timer?.refresh();
 }

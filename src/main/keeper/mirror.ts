@@ -6,7 +6,7 @@ import { drawHistory, drawScreen, restoreSnapshot } from '../../shared/terminal/
 import type { Palette, TerminalSize } from '../../shared/terminal/stream.ts';
 import { Archive, type Packed, unpack } from './archive.ts';
 import { Colors } from './colors.ts';
-import type { SavedTerminal } from './protocol.ts';
+import type { SavedTerminal, TerminalFacts } from './protocol.ts';
 import {
   asScrollback,
   createHeadless,
@@ -18,6 +18,7 @@ import {
 import { STATUS_OSC, StatusReports } from './status-reports.ts';
 
 export const MAX_TITLE_LENGTH = 512;
+const MAX_RECENT_TITLES = 8;
 const BRACKETED_PASTE_MODE = 2004;
 
 interface Awake {
@@ -43,8 +44,7 @@ interface Wants {
  */
 export class Mirror {
   readonly reports = new StatusReports();
-  title = '';
-  titleAt = 0;
+  recentTitles: TerminalFacts['recentTitles'] = [];
   size: TerminalSize;
 
   readonly #colors: Colors;
@@ -58,6 +58,10 @@ export class Mirror {
     this.#colors = new Colors(palette);
     this.#reply = reply;
     this.#state = this.#open();
+  }
+
+  get title(): string {
+    return this.recentTitles.at(-1)?.text ?? '';
   }
 
   get reportChanges(): number {
@@ -129,9 +133,9 @@ export class Mirror {
     return drawHistory(terminal, 0, withHistory ? this.liveHistory : 0) + this.#drawScreen(terminal);
   }
 
-  /** Spreads the work over turns of the event loop, and may leave out old scrollback during a flood. */
-  async packGently(): Promise<Packed> {
-    if ('archive' in this.#state) await this.#state.archive.prepare();
+  /** Spreads the work over turns of the event loop. In a flood it leaves out rows that are about to go. */
+  async packGently(flooded: boolean): Promise<Packed> {
+    if ('archive' in this.#state && !flooded) await this.#state.archive.prepare();
     return this.#pack(false);
   }
 
@@ -165,8 +169,8 @@ export class Mirror {
     this.#colors.serve(terminal, this.#reply);
     terminal.onTitleChange((text) => {
       const title = text.slice(0, MAX_TITLE_LENGTH).toWellFormed();
-      if (title !== this.title) this.titleAt = Date.now();
-      this.title = title;
+      if (title === this.title) return;
+      this.recentTitles = [...this.recentTitles, { text: title, at: Date.now() }].slice(-MAX_RECENT_TITLES);
     });
     terminal.parser.registerOscHandler(STATUS_OSC, (report) => {
       if (report === '?') this.#reply(`\x1b]${STATUS_OSC};?\x1b\\`);

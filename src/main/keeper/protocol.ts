@@ -22,6 +22,8 @@ export interface StatusReport {
 export interface TerminalFacts extends Surface {
   /** When the title last changed. */
   titleAt: number;
+  /** The last few changes of the title, oldest first. One may have lasted only a moment. */
+  recentTitles: { text: string; at: number }[];
   /** When the program last wrote anything, or 0. */
   outputAt: number;
   reports: StatusReport[];

@@ -26,7 +26,8 @@ interface Line {
   _extendedAttrs: Record<number, ExtendedAttributes | undefined>;
   isWrapped: boolean;
   length: number;
-  resize(cols: number, fill: unknown): void;
+  resize(cols: number, fill: unknown): boolean;
+  clone(blank?: boolean): Line;
 }
 
 interface Buffer {
@@ -92,16 +93,66 @@ interface Core {
 
 const coreOf = (terminal: Xterm) => (terminal as unknown as { _core: Core })._core;
 
+/** The terminal whose output is being parsed. */
+let parsing: Core | undefined;
+
 /** Parses at once, where the public `write` waits for a timer. A throw leaves the parser ready for more. */
 export function parse(terminal: Xterm, data: string): void {
   const core = coreOf(terminal);
   try {
+    parsing = core;
     core._inputHandler.parse(data);
   } catch (error) {
     core._inputHandler._parser.reset();
     throw error;
+  } finally {
+    parsing = undefined;
   }
   core._onWriteParsed.fire();
+}
+
+/** Large enough that an allocator maps it by itself, and so can give it back to the system. */
+const SLAB_WORDS = 64 * 1024;
+/** A terminal with less scrollback would leave most of a slab unused. */
+const MIN_SLAB_HISTORY = 100;
+const amendedRows = new WeakSet<object>();
+const freeSlabs = new WeakMap<Buffer, { slab: ArrayBuffer; used: number }>();
+
+/**
+ * xterm allocates each new row of scrollback by itself, by cloning one blank row. Thousands of small
+ * buffers are slow to collect, and glibc never returns their memory. This cuts them from slabs instead.
+ */
+function allocateRowsInSlabs(sample: Line): void {
+  const Row = sample.constructor as new (cols: 0, fill: object, wrapped: boolean) => Line;
+  if (amendedRows.has(Row)) return;
+  amendedRows.add(Row);
+  const prototype = Row.prototype as Line;
+  const { clone, resize } = prototype;
+
+  prototype.clone = function (blank) {
+    const buffer = parsing?.buffers.active;
+    if (!buffer || !blank || buffer.scrollTop > 0 || buffer.ybase < MIN_SLAB_HISTORY) {
+      return clone.call(this, blank);
+    }
+    const words = this._data.length;
+    let free = freeSlabs.get(buffer);
+    if (!free || free.used + words > SLAB_WORDS) {
+      free = { slab: new ArrayBuffer(SLAB_WORDS * 4), used: 0 };
+      freeSlabs.set(buffer, free);
+    }
+    const row = new Row(0, this, this.isWrapped);
+    row._data = new Uint32Array(free.slab, free.used * 4, words);
+    row._data.set(this._data);
+    row.length = this.length;
+    free.used += words;
+    return row;
+  };
+  // A row that grows would take the rest of its buffer for its own.
+  prototype.resize = function (cols, fill) {
+    if (cols > this.length && this._data.buffer.byteLength === SLAB_WORDS * 4)
+      this._data = this._data.slice();
+    return resize.call(this, cols, fill);
+  };
 }
 
 /** More than a row of the widest terminal. */
@@ -110,6 +161,8 @@ const MAX_REPEAT = 2048;
 /** Changes to xterm's behaviour. A view needs the same ones as its mirror. */
 export function amendXterm(terminal: Xterm): void {
   const core = coreOf(terminal);
+
+  allocateRowsInSlabs(core.buffers.normal.lines.get(0));
 
   // xterm drops the rows that "scroll up" pushes off the top, and inline agents print their history so.
   core.registerCsiHandler({ final: 'S' }, ({ params }) => {

@@ -60,7 +60,7 @@ test('a terminal packed again and again equals one packed once', async () => {
   ];
   for (const step of steps) {
     step();
-    const { bytes, complete } = await mirror.packGently();
+    const { bytes, complete } = await mirror.packGently(false);
     expect(complete).toBe(true);
     expect(unpack(bytes)).toEqual({
       ...mirror.size,
@@ -76,6 +76,22 @@ test('text joins wrapped rows, and solid lines blank faint cells', () => {
   mirror.write('one line that wraps at 漢 the edge\r\n> \x1b[2mhint\x1b[0m');
   expect(mirror.text(false)).toBe('one line that wraps at 漢 the edge\n> hint');
   expect([mirror.screen().lines[2], mirror.screen().solidLines[2]]).toEqual(['> hint', '>']);
+});
+
+test('the last changes of the title are kept, however brief', () => {
+  const { mirror } = mirrorOf(SIZE);
+  mirror.write([...'abcdefghiij'].map((title) => `\x1b]0;${title}\x07`).join(''));
+  expect(mirror.recentTitles.map(({ text }) => text).join('')).toBe('cdefghij');
+});
+
+test('a long scrollback keeps its text through narrower and wider sizes', () => {
+  const { mirror } = mirrorOf(SIZE);
+  const output = numbered(1_000_000, 3000);
+  mirror.write(output);
+  for (const cols of [30, 5, 200]) {
+    mirror.resize({ cols, rows: 5 });
+    expect(mirror.text(true).trimEnd()).toBe(output.replaceAll('\r', '').trimEnd());
+  }
 });
 
 test('bracketed paste tells off from never on', () => {
