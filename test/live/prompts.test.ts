@@ -100,3 +100,12 @@ describe.for(CLIS)('%s', (cli) => {
     expect(requestsFor(world, 'of the plan')).toEqual([]);
   });
 });
+
+test('codex: the sparkles in a new, empty input box are not taken for a draft', async ({ world }) => {
+  const id = await launch(world, 'codex');
+  await expect.poll(() => world.reins.read(id)).toMatch(/^›.*[\u2801-\u28ff]/m);
+
+  expect(await world.reins.attempt('send', id, 'hello there')).toMatchObject({ code: 0, stderr: '' });
+
+  await requestFor(world, 'hello there');
+});
