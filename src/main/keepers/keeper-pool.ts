@@ -101,7 +101,12 @@ export class KeeperPool {
     const name = `k${newId()}`;
     const args = [this.#script, this.#socketPath(name), this.#generation];
     // Each terminal brings its own environment, so the keeper holds none of the user's secrets.
-    const env = { ELECTRON_RUN_AS_NODE: '1', HOME: process.env.HOME ?? '/' };
+    const env = {
+      ELECTRON_RUN_AS_NODE: '1',
+      HOME: process.env.HOME ?? '/',
+      // Left to itself, glibc raises this threshold and then never returns freed scrollback to the system.
+      MALLOC_MMAP_THRESHOLD_: '131072',
+    };
     await spawnUntilReady('The keeper', process.execPath, args, env);
     const keeper = await this.#join(name);
     if (!keeper) throw new ReinsError('refused', 'The keeper ended as soon as it had started.');
