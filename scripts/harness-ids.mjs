@@ -1,5 +1,5 @@
 /** Ids that are also ordinary words count only where they are quoted. */
-const ORDINARY_WORDS = ['shell'];
+const ORDINARY_WORDS = ['cursor', 'shell'];
 
 export const harnessIds = (paths) =>
   paths.flatMap((path) => /^src\/main\/harness\/([^/]+)\/registration\.ts$/.exec(path)?.[1] ?? []);

@@ -81,6 +81,9 @@ const TASKS = {
   'test:node': (args) => build().then(() => vitest(args)),
   'test:e2e': (args) => build().then(() => playwright(args)),
 
+  'harness:new': (args) => run(['node', 'scripts/new-harness.mjs', ...args]),
+  docs: () => run(['node', 'scripts/write-docs.mjs']),
+
   async record(names) {
     await ensurePackages(LIVE_CLIS);
     await run([...offline(), 'node', 'test/record/main.ts', ...names]);

@@ -9,6 +9,7 @@ import { relayCallbacks } from './callbacks/endpoint.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { LoginEnvironment } from './environment/login-environment.ts';
 import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
+import { createHistory } from './history/index.ts';
 import { claimDataFolder } from './host/claim.ts';
 import { InputQueues } from './input/input-queues.ts';
 import { KeeperPool } from './keepers/keeper-pool.ts';
@@ -60,12 +61,12 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const store = new Store(data.database);
   const settings = new SettingsFile(data.settings, HARNESS_REGISTRATIONS);
   const login = new LoginEnvironment(outsideAnySession(process.env));
-  const catalog = new Catalog(HARNESS_REGISTRATIONS, login, version);
+  const catalog = new Catalog(HARNESS_REGISTRATIONS, login, store, version);
   const projects = new Projects(store);
   const keepers = new KeeperPool(data.sockets, join(import.meta.dirname, 'keeper.cjs'), store, log);
   const sessions = new SessionList(store, catalog, data.sessions, log);
   const supervisor = new Supervisor(sessions, keepers, log);
-  const launcher = new Launcher(catalog, keepers, store);
+  const launcher = new Launcher(catalog, keepers, store, data);
   const lifecycle = new Lifecycle({ catalog, launcher, projects, sessions, settings, supervisor });
   const sources = { version, catalog, login, projects, sessions, settings };
   const feed = new StateFeed(sources);
@@ -92,6 +93,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     leaving = true;
     commands.close();
     await keepers.close(stopAll);
+    history.close();
     sessions.close();
     settings.close();
     store.close();
@@ -101,7 +103,8 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const inputs = new InputQueues(sessions, log);
   const viewHub = new ViewHub(keepers);
   const parts = { ...sources, home: data.root, desktop, feed, inputs, keepers, lifecycle, store, viewHub };
-  const connect = connector(gate, createHandlers({ ...parts, serve, quit }), log);
+  const history = createHistory({ ...sources, data, feed, lifecycle, log });
+  const connect = connector(gate, { ...createHandlers({ ...parts, serve, quit }), ...history.handlers }, log);
 
   void catalog.refresh();
   await supervisor.start();

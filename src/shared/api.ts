@@ -1,5 +1,7 @@
 import { POLICIES } from '@reins/harness-sdk';
 import { z } from 'zod';
+import { consent, id, method, size } from './api-method.ts';
+import { HISTORY_API, type HistoryEvents } from './history-api.ts';
 import { type Layout, layoutSchema } from './layout.ts';
 import { type Delivery, type HostState, type Project, SESSION_STATES, type Session } from './model.ts';
 import { effortName, modelName } from './names.ts';
@@ -10,7 +12,6 @@ export const MAX_PROMPT_BYTES = 120_000;
 const MAX_INPUT_LENGTH = 8_000_000;
 const MAX_WAIT_MS = 2 ** 31 - 1;
 
-const id = z.string().min(1).max(200);
 const path = z
   .string()
   .min(1)
@@ -22,16 +23,8 @@ const prompt = z
   .string()
   .max(MAX_PROMPT_BYTES, `The text is longer than ${MAX_PROMPT_BYTES} bytes`)
   .regex(/^[^\0]*$/, 'The text cannot hold a NUL byte');
-const size = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) });
-/** The message of a `needs-consent` error that the user has agreed to. */
-const consent = z.string().optional();
 /** Chosen by the caller, and unique within its connection. */
 const view = z.int().nonnegative();
-
-function method<Result = null>() {
-  return <Shape extends z.ZodRawShape>(shape: Shape) =>
-    ({ input: z.strictObject(shape) }) as { input: z.ZodObject<Shape, z.core.$strict>; result: Result };
-}
 
 /**
  * Every call that the window, a browser or the `reins` command can make. A session is named by its id or
@@ -59,6 +52,8 @@ export const API = {
 
   /** Reads the login shell's environment and looks for every CLI again. */
   'harnesses.refresh': method()({}),
+  /** Asks a CLI for its models and roles, unless it has lately. The answer arrives as a change of state. */
+  'harnesses.discover': method()({ harness: id, force: z.boolean().default(false) }),
 
   /** Completes a partly typed path, which may start with `~`, to folders. */
   'folders.complete': method<string[]>()({ path: z.string().max(4096) }),
@@ -78,6 +73,7 @@ export const API = {
     prompt: prompt.optional(),
     model: modelName.optional(),
     effort: effortName.optional(),
+    role: modelName.optional(),
     policy: policy.optional(),
     consent,
     size: size.optional(),
@@ -130,6 +126,8 @@ export const API = {
   /** The desktop app and the browser each have their own layout. */
   'layout.get': method<Layout | null>()({}),
   'layout.set': method()({ layout: layoutSchema }),
+
+  ...HISTORY_API,
 };
 
 export type ApiName = keyof typeof API;
@@ -139,7 +137,7 @@ export type ApiMethods = {
   [Name in ApiName]: { params: z.input<(typeof API)[Name]['input']>; result: (typeof API)[Name]['result'] };
 };
 
-export interface ApiEvents {
+export interface ApiEvents extends HistoryEvents {
   /** The parts of the state that changed, other than sessions. */
   state: Partial<Omit<HostState, 'sessions'>>;
   /** A new or changed session. */

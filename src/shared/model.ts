@@ -58,6 +58,7 @@ export interface Session extends Status {
   nativeId: string | null;
   model: string | null;
   effort: string | null;
+  role: string | null;
   policy: Policy;
   /** Set exactly when the state is `exited`. */
   end: SessionEnd | null;
@@ -76,7 +77,13 @@ export interface Harness {
   defaultProfile: string;
   capabilities: readonly Capability[];
   policies: readonly { policy: Policy; grantsMore: string | null }[];
+  /** Every other capability, with the reason. */
+  unavailable: readonly { capability: Capability; reason: string }[];
+  /** Written from the CLI's documentation, and never run against the real program. */
+  unverified: boolean;
   models: readonly string[];
+  roles: readonly string[];
+  discoveryProblem: string | null;
   efforts: readonly string[];
   options: readonly HarnessOption[];
   extraFlags: readonly string[];

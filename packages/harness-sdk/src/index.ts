@@ -8,5 +8,6 @@ export * from './provider.ts';
 export * from './registration.ts';
 export * from './screens.ts';
 export * from './text.ts';
+export * from './transcript.ts';
 export * from './turn-hooks.ts';
 export * from './validate.ts';

@@ -78,10 +78,3 @@ export interface ReplyAdapter {
   /** The answer that adds guidance to the conversation, and the event that it belongs to. */
   guidance(text: string): { readonly event: string; readonly answer: JsonObject };
 }
-
-export interface TranscriptAdapter {
-  /** The CLI's data folder: the variable if it is set, or else a folder in the home. */
-  readonly root: { readonly env: string; readonly inHome: string };
-  /** A glob below the root that matches the saved conversation with this id, which may end in `*`. */
-  pattern(id: string): string;
-}

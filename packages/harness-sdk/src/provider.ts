@@ -1,15 +1,44 @@
-import type { Json, JsonObject } from './json.ts';
+import type { Json } from './json.ts';
 import type { Policy } from './policy.ts';
-import type { SecretHandle, Text } from './text.ts';
+import type { Addition, PathHandle, SecretHandle, TemplateObject, Text } from './text.ts';
+import type { CliFolder } from './transcript.ts';
 
 /** What one slot adds to a launch. */
 export interface Contribution {
   readonly args?: readonly Text[];
-  readonly env?: Readonly<Record<string, Text | SecretHandle>>;
+  readonly env?: Readonly<Record<string, Text | SecretHandle | Addition>>;
   /** Private files for the host to write, by the name given to `filePath`. */
   readonly files?: Readonly<Record<string, Text>>;
+  /** Symbolic links in the launch's folder, by name. */
+  readonly links?: Readonly<Record<string, PathHandle>>;
+  /** Stand-ins for folders of the CLI's own, by their name in the launch's folder. */
+  readonly overlays?: Readonly<Record<string, Overlay>>;
   /** Deep-merged with that of the other slots, then handed to the `config` slot. */
-  readonly config?: JsonObject;
+  readonly config?: TemplateObject;
+}
+
+/** A folder of links to the entries of one of the CLI's own, for a CLI whose settings have no per-launch layer. */
+export interface Overlay {
+  readonly of: CliFolder;
+  /** JSON files that are copied instead of linked, with these values merged in. */
+  readonly merge: Readonly<Record<string, TemplateObject>>;
+  /** Folders to create in the original first. What the CLI creates in the overlay ends with the launch. */
+  readonly folders?: readonly string[];
+}
+
+/** A named account. It has a key, an address, or both. */
+export interface Auth {
+  readonly apiKey?: SecretHandle;
+  readonly baseUrl?: string;
+}
+
+/** An installed pack. Its folder holds nothing but `skills/<name>/SKILL.md` and `agents/<name>.md`. */
+export interface Pack {
+  readonly name: string;
+  readonly folder: PathHandle;
+  /** Each is absent if the pack has none. */
+  readonly skills?: PathHandle;
+  readonly agents?: PathHandle;
 }
 
 /** Which conversation a launch opens. The host chooses every id. */
@@ -48,8 +77,14 @@ type Slot<Input> = (input: Input, context: SlotContext) => Contribution;
 export interface Probe<Result> {
   readonly args: readonly string[];
   readonly stdin?: string;
-  /** Called with the output so far. Returning a value ends the probe. */
-  read(stdout: string): Result | undefined;
+  /** Called with the output so far, and once more if the CLI has `ended` well. A value ends the probe. */
+  read(stdout: string, ended: boolean): Result | undefined;
+}
+
+/** Probes that list names for the launcher. They run in the user's home, never in a project. */
+export interface DiscoveryAdapter {
+  readonly models?: Probe<readonly string[]>;
+  readonly roles?: Probe<readonly string[]>;
 }
 
 /**
@@ -68,11 +103,16 @@ export interface Provider {
   readonly mcp?: Slot<McpEndpoint>;
   readonly guidance?: Slot<string>;
   readonly hooks?: Slot<HookForwarder>;
+  readonly packs?: Slot<readonly Pack[]>;
+  readonly auth?: Slot<Auth>;
   readonly model?: Slot<string>;
   readonly effort?: Slot<string>;
+  /** One of the CLI's own named agents. */
+  readonly role?: Slot<string>;
   readonly policy?: Slot<Policy>;
   /** Passes on the merged `config` of all earlier slots, for CLIs that honour only one such layer. */
-  readonly config?: Slot<JsonObject>;
+  readonly config?: Slot<TemplateObject>;
+  /** Used for new conversations only. Otherwise, and without it, the host types the prompt. */
   readonly prompt?: Slot<string>;
   /** Asks the CLI for something that the slots need. If it fails, the launch goes on without hooks. */
   preflight?(hooks: HookForwarder): Probe<Json>;

@@ -1,6 +1,8 @@
-import type { InputAdapter, ObserveAdapter, ReplyAdapter, TranscriptAdapter } from './observe.ts';
+import type { Capability } from './capabilities.ts';
+import type { InputAdapter, ObserveAdapter, ReplyAdapter } from './observe.ts';
 import type { Policy, PolicySupport } from './policy.ts';
-import type { Provider } from './provider.ts';
+import type { DiscoveryAdapter, Provider } from './provider.ts';
+import type { TranscriptAdapter } from './transcript.ts';
 
 export const SCOPES = ['local', 'remote'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -33,6 +35,8 @@ export interface HarnessOption {
   readonly label: string;
   readonly description: string;
   readonly default: boolean;
+  /** Capabilities that are unavailable while the option is off. */
+  readonly unlocks?: readonly Capability[];
 }
 
 /** Everything Reins knows about one CLI: data and pure functions. */
@@ -48,6 +52,15 @@ export interface HarnessRegistration {
   /** Without it, the host only checks that the command exists. */
   readonly verification?: Verification;
   readonly provider: Provider;
+  /** Written from the CLI's documentation, and never run against the real program. */
+  readonly unverified?: true;
+  /** Why the harness lacks a capability, for the user. */
+  readonly unavailable?: Readonly<Partial<Record<Capability, string>>>;
+  /**
+   * For a CLI that, as it starts, destroys the conversations in its folder that have had no turn. The host
+   * refuses such a launch with the reason returned here.
+   */
+  endangersUnprompted?(options: Readonly<Record<string, boolean>>): string | undefined;
 
   /** The policies that the `policy` slot can state. A harness without that slot ranks as `unrestricted`. */
   readonly policies?: Readonly<Partial<Record<Policy, PolicySupport>>>;
@@ -67,4 +80,5 @@ export interface HarnessRegistration {
   readonly input?: InputAdapter;
   readonly reply?: ReplyAdapter;
   readonly transcript?: TranscriptAdapter;
+  readonly discovery?: DiscoveryAdapter;
 }

@@ -1,4 +1,5 @@
 import { ReinsError } from '../../shared/errors.ts';
+import type { HISTORY_API } from '../../shared/history-api.ts';
 import { layoutSchema } from '../../shared/layout.ts';
 import type { InputQueues } from '../input/input-queues.ts';
 import type { KeeperPool } from '../keepers/keeper-pool.ts';
@@ -33,7 +34,7 @@ export interface HandlerParts extends StateSources {
   quit(stopAll: boolean): Promise<void>;
 }
 
-export function createHandlers(parts: HandlerParts): Handlers {
+export function createHandlers(parts: HandlerParts): Omit<Handlers, keyof typeof HISTORY_API> {
   const { feed, keepers, lifecycle, projects, sessions, store } = parts;
   const local = ({ caller }: CallContext) => {
     if (caller === 'browser') throw new ReinsError('refused', 'This cannot be done from a browser.');
@@ -81,6 +82,7 @@ export function createHandlers(parts: HandlerParts): Handlers {
     },
 
     'harnesses.refresh': () => parts.catalog.refresh(),
+    'harnesses.discover': ({ harness, force }) => parts.catalog.discover(harness, force),
 
     'folders.complete': ({ path }) => completeFolder(path),
     'projects.add': (input) => projects.add(input.path, input.name && name(input.name)),

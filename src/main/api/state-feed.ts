@@ -26,10 +26,10 @@ export class StateFeed {
     this.#sources = sources;
     const { catalog, login, projects, sessions, settings } = sources;
     for (const { changed } of [catalog, login, projects, settings]) {
-      changed.on(() => this.#broadcast('state', this.#allButSessions()));
+      changed.on(() => this.broadcast('state', this.#allButSessions()));
     }
-    sessions.changed.on(({ view }) => this.#broadcast('session', view));
-    sessions.removed.on(({ id }) => this.#broadcast('sessionRemoved', { id }));
+    sessions.changed.on(({ view }) => this.broadcast('session', view));
+    sessions.removed.on(({ id }) => this.broadcast('sessionRemoved', { id }));
   }
 
   state(): HostState {
@@ -64,7 +64,7 @@ export class StateFeed {
     };
   }
 
-  #broadcast<Name extends keyof ApiEvents>(event: Name, data: ApiEvents[Name]): void {
+  broadcast<Name extends keyof ApiEvents>(event: Name, data: ApiEvents[Name]): void {
     for (const watcher of this.#watchers) watcher.emit(event, data);
   }
 }

@@ -1,21 +1,24 @@
-import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import {
+  CAPABILITIES,
   capabilitiesOf,
   type HarnessRegistration,
   type Json,
   type Probe,
   type Profile,
   policiesOf,
+  whyUnavailable,
 } from '@reins/harness-sdk';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import type { Availability, Harness } from '../../shared/model.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { baseEnv } from '../environment/base-env.ts';
 import type { LoginEnvironment } from '../environment/login-environment.ts';
+import type { Store } from '../store/store.ts';
 import { runProbe } from '../system/run-probe.ts';
 import type { Env } from '../system/session-env.ts';
 import { Signal } from '../system/signal.ts';
+import { Discovery, programStamp } from './discovery.ts';
 import { findCommand } from './find-command.ts';
 
 const PROBE_LIMIT_MS = 15_000;
@@ -35,10 +38,18 @@ export class Catalog {
   readonly roster: readonly HarnessRegistration[];
   readonly #login: LoginEnvironment;
   readonly #version: string;
+  readonly #discovery: Discovery;
   readonly #availability = new Map<string, Availability>();
   readonly #preflights = new Map<string, { stamp: string; result: Promise<Json> }>();
 
-  constructor(roster: readonly HarnessRegistration[], login: LoginEnvironment, version: string) {
+  constructor(
+    roster: readonly HarnessRegistration[],
+    login: LoginEnvironment,
+    store: Store,
+    version: string,
+  ) {
+    this.#discovery = new Discovery(store, (file, probe) => this.#probe(file, probe));
+    this.#discovery.changed.on(() => this.changed.emit());
     this.roster = roster;
     this.#login = login;
     this.#version = version;
@@ -63,12 +74,17 @@ export class Catalog {
       icon: harness.icon,
       profiles: harness.profiles,
       defaultProfile: harness.defaultProfile,
-      capabilities: capabilitiesOf(harness),
+      capabilities: capabilitiesOf(harness, settings.harnesses[harness.id]?.options),
+      unavailable: CAPABILITIES.flatMap((capability) => {
+        const reason = whyUnavailable(harness, capability, settings.harnesses[harness.id]?.options);
+        return reason === undefined ? [] : { capability, reason };
+      }),
+      unverified: harness.unverified === true,
       policies: policiesOf(harness).map((policy) => ({
         policy,
         grantsMore: harness.policies?.[policy]?.grantsMore ?? null,
       })),
-      models: harness.models ?? [],
+      ...this.#discovery.of(harness),
       efforts: harness.efforts ?? [],
       options: harness.options ?? [],
       extraFlags: Object.keys(harness.extraFlags ?? {}),
@@ -84,6 +100,13 @@ export class Catalog {
     const shells = this.roster.filter((harness) => typeof harness.command !== 'string');
     await Promise.all([...shells.map(verify), this.#login.refresh()]);
     await Promise.all(this.roster.map(verify));
+  }
+
+  /** Asks an installed CLI for its models and roles, unless it has lately. */
+  async discover(id: string, force: boolean): Promise<void> {
+    const harness = this.find(id);
+    if (!harness) throw new ReinsError('not-found', `There is no harness "${id}".`);
+    await this.#discovery.update(harness, (await this.locate(harness)).file, force);
   }
 
   /** Looks afresh, so that a CLI installed a moment ago launches and one just removed is named. */
@@ -105,7 +128,7 @@ export class Catalog {
 
   /** Runs a harness's probe once for each version of its program. */
   preflight(harness: HarnessRegistration, file: string, probe: Probe<Json>): Promise<Json> {
-    const stamp = `${file} ${statSync(file).ctimeMs}`;
+    const stamp = programStamp(file);
     const cached = this.#preflights.get(harness.id);
     if (cached?.stamp === stamp) return cached.result;
     const result = this.#probe(file, probe);

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
+import { addHistoryCommands } from './history-commands.ts';
 import { addHostCommands } from './host-commands.ts';
 import { addLaunchCommands } from './launch-commands.ts';
 import { remark } from './output.ts';
@@ -19,7 +20,14 @@ const program = new Command('reins')
   .helpCommand(true)
   .enablePositionalOptions()
   .exitOverride();
-for (const add of [addLaunchCommands, addSessionCommands, addProjectCommands, addHostCommands]) add(program);
+for (const add of [
+  addLaunchCommands,
+  addSessionCommands,
+  addHistoryCommands,
+  addProjectCommands,
+  addHostCommands,
+])
+  add(program);
 
 program.parseAsync().catch((error: unknown) => {
   // Commander has printed its own message.

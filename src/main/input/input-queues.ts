@@ -5,14 +5,16 @@ import type { SessionList } from '../sessions/session-list.ts';
 import type { Log } from '../system/log.ts';
 import { InputQueue } from './input-queue.ts';
 
-/** One queue for each session that has been sent something, including by an earlier host. */
+/** One queue for each session that has input waiting: from a sender, a launch or an earlier host. */
 export class InputQueues {
   readonly #queues = new WeakMap<Session, InputQueue>();
   readonly #log: Log;
 
   constructor(sessions: SessionList, log: Log) {
     this.#log = log;
-    for (const session of sessions.live()) if (session.record.launch.queue.length > 0) this.#queueOf(session);
+    const tend = (session: Session) => session.record.launch.queue.length > 0 && this.#queueOf(session);
+    for (const session of sessions.live()) tend(session);
+    sessions.changed.on(tend);
   }
 
   send(session: Session, text: string, asTyped: boolean): Promise<Delivery> {

@@ -7,8 +7,8 @@ import type { ConversationRecord } from '../store/records.ts';
 export type FindSaved = (id: string, isPrefix?: boolean) => Promise<string[]>;
 
 /** A shell has none, so starting it again loses nothing. */
-export function hasConversations({ provider }: HarnessRegistration): boolean {
-  return provider.prompt !== undefined || provider.resume !== undefined;
+export function hasConversations({ command }: HarnessRegistration): boolean {
+  return typeof command === 'string';
 }
 
 export function newConversation(): Conversation {
@@ -70,7 +70,7 @@ export async function lastKnownConversation(
   if (!harness.provider.resume)
     throw impossible(`${harness.label} has no way to reopen an exact conversation.`);
 
-  if (id !== null && (harness.transcript ? (await findSaved(id)).length > 0 : saved))
+  if (id !== null && (harness.transcript?.pattern ? (await findSaved(id)).length > 0 : saved))
     return { kind: 'resume', id };
   if (saved) {
     throw impossible(

@@ -1,3 +1,5 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Conversation, HarnessRegistration, Json, Policy } from '@reins/harness-sdk';
 import { isDisconnection, messageOf, ReinsError } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -10,9 +12,12 @@ import type { Session } from '../sessions/session.ts';
 import type { SessionFolder } from '../sessions/session-folder.ts';
 import type { LaunchRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
+import type { DataFolder } from '../system/data-folder.ts';
 import { hashToken, newId, newToken } from '../system/tokens.ts';
 import { hasConversations } from './choose-conversation.ts';
+import { transcriptFiles } from './find-saved.ts';
 import { type LaunchPlan, planLaunch } from './plan.ts';
+import { stage } from './stage.ts';
 
 const DEFAULT_SIZE: TerminalSize = { cols: 120, rows: 36 };
 
@@ -26,6 +31,7 @@ export interface LaunchSpec {
   policy: Policy;
   model: string | null;
   effort: string | null;
+  role: string | null;
   prompt?: string;
   consent?: string;
   size?: TerminalSize;
@@ -43,8 +49,10 @@ export class Launcher {
   readonly #catalog: Catalog;
   readonly #keepers: KeeperPool;
   readonly #store: Store;
+  readonly #data: DataFolder;
 
-  constructor(catalog: Catalog, keepers: KeeperPool, store: Store) {
+  constructor(catalog: Catalog, keepers: KeeperPool, store: Store, data: DataFolder) {
+    this.#data = data;
     this.#catalog = catalog;
     this.#keepers = keepers;
     this.#store = store;
@@ -59,15 +67,21 @@ export class Launcher {
       this.#keepers.current(),
       this.#preflight(spec),
     ]);
+    const { conversation, cwd, installed } = spec;
+    const sources =
+      conversation.kind === 'fork'
+        ? await transcriptFiles(harness, installed.env, cwd, conversation.from)
+        : [];
     const id = newId();
     const token = newToken();
     const plan = planLaunch(
       harness,
       {
-        conversation: spec.conversation,
+        conversation,
         policy: spec.policy,
         model: spec.model ?? undefined,
         effort: spec.effort ?? undefined,
+        role: spec.role ?? undefined,
         prompt: spec.prompt,
         options: settings.harnesses[harness.id]?.options,
         extraArgs: settings.harnesses[harness.id]?.extraArgs,
@@ -76,7 +90,17 @@ export class Launcher {
         hooks: hooksProblem === null ? forwarder : undefined,
         preflight,
       },
-      { sessionId: folder.sessionId, token, cwd: spec.cwd, folder: folder.launch(id) },
+      {
+        sessionId: folder.sessionId,
+        token,
+        cwd,
+        folder: folder.launch(id),
+        dataFolder: join(this.#data.harnesses, harness.id),
+        packsFolder: this.#data.packs,
+        sourceTranscript: sources[0],
+        userEnv: installed.env,
+        secrets: {},
+      },
     );
     this.#requireConsent(spec);
     const record: LaunchRecord = {
@@ -87,10 +111,12 @@ export class Launcher {
       startedAt: Date.now(),
       pid: null,
       cameUp: false,
-      firstPrompt: spec.prompt ?? null,
+      firstPrompt: plan.promptToType === undefined ? (spec.prompt ?? null) : null,
+      hasHooks: plan.hasHooks,
       hooksProblem,
       hooks: { heard: false, last: null, prompts: 0, subagents: [], seenSubagents: [], policy: null },
-      queue: [],
+      queue:
+        plan.promptToType === undefined ? [] : [{ text: plan.promptToType, asTyped: false, typing: false }],
       end: null,
     };
     return { spec, keeper, plan, record };
@@ -100,7 +126,9 @@ export class Launcher {
   async start(session: Session, { spec, keeper, plan, record }: PreparedLaunch): Promise<void> {
     const { harness, installed, folder } = spec;
     try {
-      folder.stage(record.id, plan.files);
+      folder.create(record.id);
+      mkdirSync(join(this.#data.harnesses, harness.id), { recursive: true, mode: 0o700 });
+      stage(plan);
       const terminal = await keeper.rpc.call('spawn', {
         id: record.id,
         file: installed.file,

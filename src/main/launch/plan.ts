@@ -1,34 +1,49 @@
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import {
+  type CliFolder,
   type ComposedLaunch,
   composeLaunch,
+  expandTemplate,
   expandText,
   type HarnessRegistration,
+  type JsonObject,
   type LaunchRequest,
   type PathHandle,
-  type SecretHandle,
-  type Text,
   UnsupportedRequest,
 } from '@reins/harness-sdk';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { FORWARDER_FILE, forwarderFiles } from '../callbacks/forwarder.ts';
 import { type Env, SESSION_ENV } from '../system/session-env.ts';
+import { mergeIntoJson } from './merge-json.ts';
+import type { Staging } from './stage.ts';
 
+/** Where a launch runs, and what its handles stand for there. */
 export interface PlanTarget {
   sessionId: string;
   token: string;
   cwd: string;
   /** The launch's private folder. */
   folder: string;
+  /** The harness's own folder in Reins's data. */
+  dataFolder: string;
+  packsFolder: string;
+  sourceTranscript?: string;
+  userEnv: Env;
+  /** By the name in a `SecretHandle`. */
+  secrets: Readonly<Record<string, string>>;
 }
 
 /** A launch with every handle expanded. */
-export interface LaunchPlan {
+export interface LaunchPlan extends Staging, Pick<ComposedLaunch, 'hasHooks' | 'promptToType'> {
   args: string[];
   /** Added to the user's environment. */
   env: Env;
-  /** By path relative to the launch's folder. */
-  files: Record<string, string>;
+}
+
+export function locateCliFolder({ env: name, inEnv = '', inHome }: CliFolder, env: Env, cwd: string): string {
+  const chosen = env[name];
+  return chosen ? resolve(cwd, chosen, inEnv) : join(env.HOME ?? homedir(), inHome);
 }
 
 export function planLaunch(
@@ -36,32 +51,82 @@ export function planLaunch(
   request: LaunchRequest,
   target: PlanTarget,
 ): LaunchPlan {
-  const composed = compose(harness, request);
-  const fileName = (name: string) => join('files', join('/', name));
-  const locate = (path: PathHandle) =>
-    path.of === 'cwd' ? target.cwd : join(target.folder, fileName(path.name));
-  const expand = (text: Text | SecretHandle) => {
-    if (typeof text === 'string' || text.kind !== 'secret') return expandText(text, locate);
-    throw new ReinsError('refused', `${harness.label} asks for the secret "${text.name}", which is not set.`);
-  };
-
-  const env: Env = { [SESSION_ENV.session]: target.sessionId };
-  const files: Record<string, string> = {};
-  for (const [name, text] of Object.entries(composed.env)) env[name] = expand(text);
-  for (const [name, text] of Object.entries(composed.files)) files[fileName(name)] = expand(text);
-  if (harness.provider.hooks || harness.provider.mcp) env[SESSION_ENV.token] = target.token;
-  if (harness.provider.hooks && request.hooks) {
-    env[SESSION_ENV.hook] = join(target.folder, FORWARDER_FILE);
-    Object.assign(files, forwarderFiles(composed.hookAnswers));
-  }
-  return { args: composed.args.map(expand), env, files };
-}
-
-function compose(harness: HarnessRegistration, request: LaunchRequest): ComposedLaunch {
   try {
-    return composeLaunch(harness, request);
+    return expandLaunch(harness, composeLaunch(harness, request), target);
   } catch (error) {
+    if (error instanceof ReinsError) throw error;
     if (error instanceof UnsupportedRequest) throw new ReinsError('invalid', error.message);
     throw new ReinsError('refused', `The provider of ${harness.label} failed: ${messageOf(error)}`);
   }
+}
+
+function expandLaunch(
+  harness: HarnessRegistration,
+  composed: ComposedLaunch,
+  target: PlanTarget,
+): LaunchPlan {
+  const roots: Record<PathHandle['in'], string | undefined> = {
+    cwd: target.cwd,
+    launch: join(target.folder, 'files'),
+    data: target.dataFolder,
+    packs: target.packsFolder,
+    'source-transcript': target.sourceTranscript,
+  };
+  const locate = (path: Pick<PathHandle, 'in' | 'name'>) => {
+    const root = roots[path.in];
+    if (root === undefined)
+      throw new ReinsError('cannot-resume', 'The transcript to fork from was not found.');
+    // Rooting the name first keeps `..` from leading out.
+    return resolve(root, `.${join('/', path.name)}`);
+  };
+  const staged = <From, To>(entries: Readonly<Record<string, From>>, convert: (value: From) => To) =>
+    Object.fromEntries(
+      Object.entries(entries).map(([name, value]) => [locate({ in: 'launch', name }), convert(value)]),
+    );
+
+  const expandEnv = (name: string, value: ComposedLaunch['env'][string]): string => {
+    if (typeof value === 'string') return value;
+    const own = target.userEnv[name];
+    switch (value.$handle) {
+      case 'secret':
+        return target.secrets[value.name] ?? missingSecret(value.name);
+      case 'append':
+        return (own ? own + value.separator : '') + expandText(value.value, locate);
+      case 'merge':
+        return mergeIntoJson(
+          own ?? '',
+          expandTemplate(value.value, locate) as JsonObject,
+          `The variable ${name}`,
+        );
+      default:
+        return expandText(value, locate);
+    }
+  };
+
+  const env: Env = { [SESSION_ENV.session]: target.sessionId };
+  const files = staged(composed.files, (text) => expandText(text, locate));
+  for (const [name, value] of Object.entries(composed.env)) env[name] = expandEnv(name, value);
+  if (harness.provider.hooks || harness.provider.mcp) env[SESSION_ENV.token] = target.token;
+  if (composed.hasHooks) {
+    env[SESSION_ENV.hook] = join(target.folder, FORWARDER_FILE);
+    for (const [name, text] of Object.entries(forwarderFiles(composed.hookAnswers)))
+      files[join(target.folder, name)] = text;
+  }
+  return {
+    args: composed.args.map((text) => expandText(text, locate)),
+    env,
+    files,
+    links: staged(composed.links, locate),
+    overlays: staged(composed.overlays, ({ of, merge, folders = [] }) => ({
+      source: locateCliFolder(of, target.userEnv, target.cwd),
+      merge: expandTemplate(merge, locate) as Record<string, JsonObject>,
+      folders,
+    })),
+    hasHooks: composed.hasHooks,
+    promptToType: composed.promptToType,
+  };
+}
+
+function missingSecret(name: string): never {
+  throw new Error(`It asks for the secret "${name}", which it was not given.`);
 }

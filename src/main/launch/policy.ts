@@ -1,4 +1,12 @@
-import { type HarnessRegistration, isWider, narrower, type Policy, type Profile } from '@reins/harness-sdk';
+import {
+  type HarnessRegistration,
+  isWider,
+  narrower,
+  POLICIES,
+  type Policy,
+  type Profile,
+  policiesOf,
+} from '@reins/harness-sdk';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { SessionRecord } from '../store/records.ts';
@@ -15,6 +23,13 @@ function stated(harness: HarnessRegistration, policy: Policy, settings: Settings
   return { policy, followsDefault: policy === settings.defaultPolicy };
 }
 
+/** The widest of the harness's policies that is within a limit. If it has none, the launch is refused later. */
+function nearest(harness: HarnessRegistration, limit: Policy): Policy {
+  return (
+    POLICIES.findLast((policy) => policiesOf(harness).includes(policy) && !isWider(policy, limit)) ?? limit
+  );
+}
+
 export function launchPolicy(
   harness: HarnessRegistration,
   profile: Profile,
@@ -29,7 +44,10 @@ export function launchPolicy(
   }
   if (asked !== undefined) return stated(harness, asked, settings);
   if (!harness.provider.policy) return { policy: 'unrestricted', followsDefault: false };
-  return { policy: narrower(settings.defaultPolicy, settings.maxPolicy), followsDefault: true };
+  return {
+    policy: nearest(harness, narrower(settings.defaultPolicy, settings.maxPolicy)),
+    followsDefault: true,
+  };
 }
 
 /**
@@ -50,5 +68,8 @@ export function resumePolicy(
     record.launch.hooks.policy,
     followsDefault ? settings.defaultPolicy : null,
   ];
-  return { policy: limits.filter((limit) => limit !== null).reduce(narrower, policy), followsDefault };
+  return {
+    policy: nearest(harness, limits.filter((limit) => limit !== null).reduce(narrower, policy)),
+    followsDefault,
+  };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Conversation, HarnessRegistration } from '@reins/harness-sdk';
+import { type Conversation, type HarnessRegistration, optionsOf } from '@reins/harness-sdk';
 import { type ApiInput, MAX_PROMPT_BYTES } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Catalog } from '../catalog/catalog.ts';
@@ -34,6 +34,14 @@ export interface LifecycleParts {
   supervisor: Supervisor;
 }
 
+export interface OpenRequest extends Pick<LaunchSpec, 'harness' | 'cwd' | 'consent' | 'size'> {
+  project: string;
+  /** The CLI's own id of the conversation. */
+  id: string;
+  title: string;
+  fork: boolean;
+}
+
 /** What the user can do with a session. Every check comes before the record, and the record before the process. */
 export class Lifecycle {
   readonly #parts: LifecycleParts;
@@ -59,6 +67,7 @@ export class Lifecycle {
       conversation: profile.posture === 'resume' ? { kind: 'pick' } : newConversation(),
       model: input.model ?? defaults?.model ?? null,
       effort: input.effort ?? defaults?.effort ?? null,
+      role: input.role ?? null,
       prompt,
       consent: input.consent,
       size: input.size,
@@ -86,7 +95,7 @@ export class Lifecycle {
 
       // A CLI can survive its keeper's crash, and would still be writing to the conversation.
       if (hasConversations(harness)) await supervisor.stop(session);
-      this.#requireUnopened(harness, conversation);
+      this.#requireSafeStart(prepared.spec);
       folder.release(record.launch.id);
       session.change(() => {
         if (input.conversation === 'fresh' || input.conversation === 'pick')
@@ -115,6 +124,28 @@ export class Lifecycle {
         ...ground,
         ...resumePolicy(ground.harness, record, undefined, ground.settings),
         conversation: { kind: 'fork', from: from.id, id: randomUUID() },
+        consent,
+        size,
+      },
+    );
+  }
+
+  /** Continues a conversation that no session holds, or forks any, with today's default policy. */
+  async open(request: OpenRequest): Promise<Session> {
+    const { harness, profile } = this.#parts.catalog.profile(request.harness.defaultProfile);
+    const { projectId, ...ground } = await this.#ground(harness, request.project, request.cwd);
+    const { id, consent, size } = request;
+    const defaults = ground.settings.harnesses[harness.id];
+    return this.#create(
+      projectId,
+      { prompt: plainLine(request.title, MAX_TITLE_LENGTH) },
+      {
+        ...ground,
+        ...launchPolicy(harness, profile, undefined, ground.settings),
+        conversation: request.fork ? { kind: 'fork', from: id, id: randomUUID() } : { kind: 'resume', id },
+        model: defaults?.model ?? null,
+        effort: defaults?.effort ?? null,
+        role: null,
         consent,
         size,
       },
@@ -154,7 +185,7 @@ export class Lifecycle {
       throw new ReinsError('refused', `This release of Reins has no harness "${record.harness}".`);
     const ground = await this.#ground(harness, record.projectId, record.cwd);
     return {
-      ground: { ...ground, model: record.model, effort: record.effort },
+      ground: { ...ground, model: record.model, effort: record.effort, role: record.role },
       findSaved: savedConversations(harness, ground.installed.env, ground.cwd),
     };
   }
@@ -167,10 +198,11 @@ export class Lifecycle {
     const { sessions, launcher } = this.#parts;
     const id = newId();
     const prepared = await launcher.prepare({ ...spec, folder: sessions.folderFor(id) });
-    const { harness, cwd, model, effort, policy, followsDefault } = spec;
+    const { harness, cwd, model, effort, role, policy, followsDefault } = spec;
+    this.#requireSafeStart(spec);
     const now = Date.now();
     const session = sessions.add({
-      ...{ id, projectId, cwd, titles, model, effort, policy, followsDefault },
+      ...{ id, projectId, cwd, titles, model, effort, role, policy, followsDefault },
       harness: harness.id,
       conversation: recordConversation(harness, spec.conversation, now),
       launch: prepared.record,
@@ -183,11 +215,20 @@ export class Lifecycle {
     return session;
   }
 
-  #requireUnopened(harness: HarnessRegistration, conversation: Conversation): void {
+  /** Call it with no `await` before the record is written, so that two launches cannot both pass. */
+  #requireSafeStart({ harness, conversation, cwd, settings }: Omit<LaunchSpec, 'folder'>): void {
+    const siblings = this.#parts.sessions.live().filter(({ record }) => record.harness === harness.id);
+    const danger = harness.endangersUnprompted?.(optionsOf(harness, settings.harnesses[harness.id]?.options));
+    const unprompted = siblings.find(({ record }) => record.cwd === cwd && !record.conversation.saved);
+    if (danger && unprompted) {
+      throw new ReinsError(
+        'refused',
+        `${danger} Give "${unprompted.view.title}" (${unprompted.id}) a prompt first, or stop it.`,
+      );
+    }
+
     if (conversation.kind === 'pick') return;
-    const holder = this.#parts.sessions
-      .live()
-      .find(({ record }) => record.harness === harness.id && isIn(record.conversation, conversation.id));
+    const holder = siblings.find(({ record }) => isIn(record.conversation, conversation.id));
     if (!holder) return;
     throw new ReinsError(
       'refused',

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { SPOOL_FOLDER } from '../callbacks/forwarder.ts';
 import { EXIT_FILE, SAVED_TERMINAL_FILE, type SavedTerminal, type TerminalExit } from '../keeper/protocol.ts';
@@ -22,13 +22,8 @@ export class SessionFolder {
     return join(this.launch(launchId), SPOOL_FOLDER);
   }
 
-  stage(launchId: string, files: Record<string, string>): void {
+  create(launchId: string): void {
     mkdirSync(this.spool(launchId), { recursive: true, mode: 0o700 });
-    for (const [name, content] of Object.entries(files)) {
-      const path = join(this.launch(launchId), name);
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      writeFileSync(path, content, { mode: 0o600 });
-    }
   }
 
   /** Deletes all that an ended launch leaves but the last screen. */

@@ -200,10 +200,10 @@ export class Session {
   }
 
   #describe({ state, detail, evidence, limitedDetection }: Assessment): SessionView {
-    const { id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort } = this.record;
+    const { id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort, role } = this.record;
     const { titles, launch, conversation, policy } = this.record;
     return {
-      ...{ id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort },
+      ...{ id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort, role },
       ...{ state, detail, evidence, limitedDetection },
       title: titles.user || titles.agent || titles.terminal || titles.prompt || this.label,
       branch: this.#branch,

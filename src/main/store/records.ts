@@ -50,6 +50,7 @@ export interface LaunchRecord {
   cameUp: boolean;
   /** Kept until the CLI is seen to take it. */
   firstPrompt: string | null;
+  hasHooks: boolean;
   /** Why it runs without hooks, where that was known at launch. */
   hooksProblem: string | null;
   hooks: HookRecord;
@@ -68,6 +69,7 @@ export interface SessionRecord {
   titles: { user?: string; agent?: string; terminal?: string; prompt?: string };
   model: string | null;
   effort: string | null;
+  role: string | null;
   policy: Policy;
   /** The policy was the user's default, so narrowing the default narrows it too. */
   followsDefault: boolean;

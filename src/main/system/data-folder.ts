@@ -13,6 +13,9 @@ export interface DataFolder {
   settings: string;
   /** One private folder for each session. */
   sessions: string;
+  /** One folder for each harness, for files that outlive a launch. */
+  harnesses: string;
+  packs: string;
   sockets: string;
   hostSocket: string;
 }
@@ -29,6 +32,8 @@ export function locateDataFolder(env: NodeJS.ProcessEnv = process.env): DataFold
     database: join(root, 'reins.db'),
     settings: join(root, 'settings.json'),
     sessions: join(root, 'sessions'),
+    harnesses: join(root, 'harnesses'),
+    packs: join(root, 'packs'),
     sockets,
     hostSocket: join(sockets, 'host.sock'),
   };

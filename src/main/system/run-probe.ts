@@ -40,22 +40,27 @@ export function runProbe<Result>(target: ProbeTarget, probe: Probe<Result>): Pro
     const fail = (reason: string) => settle(() => reject(new Error(reason)));
     const limit = setTimeout(() => fail(`it did not answer within ${timeoutMs / 1000} seconds`), timeoutMs);
 
-    child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
-      if (settled) return;
-      stdout += chunk;
-      if (stdout.length > MAX_OUTPUT_LENGTH) return fail('it printed too much');
+    const read = (ended: boolean) => {
       try {
-        const result = probe.read(stdout);
+        const result = probe.read(stdout, ended);
         if (result !== undefined) settle(() => resolve(result), EXIT_GRACE_MS);
       } catch (error) {
         settle(() => reject(error));
       }
+    };
+
+    child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+      if (settled) return;
+      stdout += chunk;
+      if (stdout.length > MAX_OUTPUT_LENGTH) fail('it printed too much');
+      else read(false);
     });
     child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
       stderr = (stderr + chunk).slice(-MAX_COMPLAINT_LENGTH);
     });
     child.on('error', (error) => fail(error.message));
     child.on('close', (code, signal) => {
+      if (code === 0 && !settled) read(true);
       const complaint = stderr.trim().split('\n').at(-1);
       fail(`it ended with ${signal ?? `code ${code}`} and no answer${complaint ? ` (${complaint})` : ''}`);
     });

@@ -4,6 +4,7 @@ import {
   type InputAdapter,
   isRule,
   type JsonObject,
+  listAt,
   type ObserveAdapter,
   type Policy,
   readDialog,
@@ -39,8 +40,9 @@ function readHook(event: string, payload: JsonObject, subagents: readonly string
       return common && { ...common, reading: { state: 'working' } };
     case 'Stop': {
       // The list is complete, so it also clears a subagent that was killed and sent no event.
-      const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks : [];
-      const running = tasks.filter((task) => stringAt(task, 'status') === 'running');
+      const running = listAt(payload, 'background_tasks').filter(
+        (task) => stringAt(task, 'status') === 'running',
+      );
       return (
         common && {
           ...common,

@@ -1,4 +1,4 @@
-import { filePath, join, type Policy, type Provider, TURN_HOOK_EVENTS } from '@reins/harness-sdk';
+import { filePath, join, json, type Policy, type Provider, TURN_HOOK_EVENTS } from '@reins/harness-sdk';
 import { literal } from './literal.ts';
 
 const HOOK_EVENTS = [...TURN_HOOK_EVENTS, 'StopFailure'];
@@ -66,12 +66,13 @@ export const provider: Provider = {
 
   model: (model) => ({ args: ['--model', model] }),
   effort: (effort) => ({ args: ['--effort', effort] }),
+  role: (role) => ({ args: ['--agent', role] }),
   policy: (policy) => ({ args: POLICY_ARGS[policy] }),
 
   // Only the last `--settings` counts. It adds to the user's own settings and hooks.
   config: (config) => ({
     args: ['--settings', filePath('settings.json')],
-    files: { 'settings.json': JSON.stringify(config) },
+    files: { 'settings.json': json(config) },
   }),
 
   prompt: (prompt) => {

@@ -1,6 +1,8 @@
 import type { HarnessRegistration } from '@reins/harness-sdk';
 import { input, observe } from './adapters.ts';
+import { discovery } from './discovery.ts';
 import { provider } from './provider.ts';
+import { transcript } from './transcript.ts';
 
 export const claude: HarnessRegistration = {
   id: 'claude',
@@ -54,8 +56,6 @@ export const claude: HarnessRegistration = {
   ],
   observe,
   input,
-  transcript: {
-    root: { env: 'CLAUDE_CONFIG_DIR', inHome: '.claude' },
-    pattern: (id) => `projects/*/${id}.jsonl`,
-  },
+  transcript,
+  discovery,
 };

@@ -1,4 +1,12 @@
-import { type HookForwarder, type Json, type Probe, stringAt, TURN_HOOK_EVENTS } from '@reins/harness-sdk';
+import {
+  type HookForwarder,
+  type Json,
+  jsonLines,
+  listAt,
+  type Probe,
+  stringAt,
+  TURN_HOOK_EVENTS,
+} from '@reins/harness-sdk';
 import { override } from './overrides.ts';
 
 const LIST_ID = 2;
@@ -23,16 +31,11 @@ export function hookTrustProbe(forwarder: HookForwarder): Probe<Json> {
     args: ['app-server', ...hookOverrides(forwarder)],
     stdin: requests.map((request) => `${JSON.stringify(request)}\n`).join(''),
     read(stdout) {
-      const complete = stdout.split('\n').slice(0, -1);
-      const answer = complete
-        .filter((line) => line.startsWith('{'))
-        .map((line) => JSON.parse(line) as { id?: number; result?: { data: { hooks: Json[] }[] } })
-        .find(({ id }) => id === LIST_ID);
+      const answer = jsonLines(stdout).find(({ id }) => id === LIST_ID);
       if (!answer) return undefined;
-      const ours = answer.result?.data[0]?.hooks.filter(
-        (hook) => stringAt(hook, 'source') === 'sessionFlags',
-      );
-      if (!ours?.length) throw new Error('it listed none of them');
+      const [folder] = listAt(answer, 'result', 'data');
+      const ours = listAt(folder, 'hooks').filter((hook) => stringAt(hook, 'source') === 'sessionFlags');
+      if (ours.length === 0) throw new Error('it listed none of them');
       return Object.fromEntries(
         ours.map((hook) => [stringAt(hook, 'key'), { trusted_hash: stringAt(hook, 'currentHash') }]),
       );

@@ -1,6 +1,8 @@
 import type { HarnessRegistration } from '@reins/harness-sdk';
 import { input, observe, reply } from './adapters.ts';
+import { discovery } from './discovery.ts';
 import { provider } from './provider.ts';
+import { transcript } from './transcript.ts';
 
 export const codex: HarnessRegistration = {
   id: 'codex',
@@ -48,8 +50,6 @@ export const codex: HarnessRegistration = {
   observe,
   input,
   reply,
-  transcript: {
-    root: { env: 'CODEX_HOME', inHome: '.codex' },
-    pattern: (id) => `sessions/*/*/*/rollout-*-${id}.jsonl*`,
-  },
+  transcript,
+  discovery,
 };

@@ -1,0 +1,6 @@
+import type { TranscriptAdapter } from '@reins/harness-sdk';
+
+export const transcript: TranscriptAdapter = {
+  root: { env: 'CLAUDE_CONFIG_DIR', inHome: '.claude' },
+  pattern: (id) => `projects/*/${id}.jsonl`,
+};

@@ -1,0 +1,6 @@
+import type { TranscriptAdapter } from '@reins/harness-sdk';
+
+export const transcript: TranscriptAdapter = {
+  root: { env: 'CODEX_HOME', inHome: '.codex' },
+  pattern: (id) => `sessions/*/*/*/rollout-*-${id}.jsonl*`,
+};

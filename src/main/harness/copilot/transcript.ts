@@ -1,0 +1,6 @@
+import type { TranscriptAdapter } from '@reins/harness-sdk';
+
+export const transcript: TranscriptAdapter = {
+  root: { env: 'COPILOT_HOME', inHome: '.copilot' },
+  pattern: (id) => `session-state/${id}/events.jsonl`,
+};

@@ -1,0 +1,6 @@
+import type { TranscriptAdapter } from '@reins/harness-sdk';
+
+export const transcript: TranscriptAdapter = {
+  root: { env: 'GEMINI_CLI_HOME', inEnv: '.gemini', inHome: '.gemini' },
+  pattern: (id) => `tmp/*/chats/session-*-${id.slice(0, 8)}.jsonl`,
+};

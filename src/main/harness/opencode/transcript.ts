@@ -1,0 +1,5 @@
+import type { TranscriptAdapter } from '@reins/harness-sdk';
+
+export const transcript: TranscriptAdapter = {
+  root: { env: 'XDG_DATA_HOME', inEnv: 'opencode', inHome: '.local/share/opencode' },
+};

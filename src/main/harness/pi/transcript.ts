@@ -1,0 +1,6 @@
+import type { TranscriptAdapter } from '@reins/harness-sdk';
+
+export const transcript: TranscriptAdapter = {
+  root: { env: 'PI_CODING_AGENT_DIR', inHome: '.pi/agent' },
+  pattern: (id) => `sessions/*/*_${id}.jsonl`,
+};

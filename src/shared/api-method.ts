@@ -1,0 +1,12 @@
+import { z } from 'zod';
+
+/** Declares one call of the API: `method<Result>()({ …the input's keys… })`. */
+export function method<Result = null>() {
+  return <Shape extends z.ZodRawShape>(shape: Shape) =>
+    ({ input: z.strictObject(shape) }) as { input: z.ZodObject<Shape, z.core.$strict>; result: Result };
+}
+
+export const id = z.string().min(1).max(200);
+export const size = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) });
+/** The message of a `needs-consent` error that the user has agreed to. */
+export const consent = z.string().optional();

@@ -1,0 +1,3 @@
+export const HISTORY_API = {};
+
+export type HistoryEvents = Record<never, never>;
