@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { cliEnv, cliFiles } from './cli-config.ts';
 import { startMockModel } from './mock-model/server.ts';
 import { LIVE_CLIS, ROOT } from './paths.ts';
 import { killProcessesOf, processesOf } from './processes.ts';
@@ -10,28 +11,13 @@ import { reinsDriver } from './reins.ts';
 /** Not the system's temp folder, where Codex refuses to keep its helpers. */
 const WORLDS = join(ROOT, '.runtime/worlds');
 
-const codexConfig = (url, project) => `model_provider = "mock"
-check_for_update_on_startup = false
-
-[model_providers.mock]
-name = "mock"
-base_url = "${url}/v1"
-env_key = "MOCK_KEY"
-wire_api = "responses"
-request_max_retries = 0
-stream_max_retries = 0
-
-[projects.${JSON.stringify(project)}]
-trust_level = "trusted"
-`;
-
 function scratchFolder(parent, prefix) {
   mkdirSync(parent, { recursive: true });
   return realpathSync(mkdtempSync(join(parent, prefix)));
 }
 
 /**
- * A user who exists for one test: a home, a git repository that both CLIs trust, a data folder for Reins and a
+ * A user who exists for one test: a home, a git repository that the CLIs trust, a data folder for Reins and a
  * mock model. Nothing of the real user's environment gets in but the display.
  */
 export async function createWorld(parent = WORLDS) {
@@ -50,10 +36,7 @@ export async function createWorld(parent = WORLDS) {
     PATH: `${tools}:/usr/bin:/bin`,
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
-    ANTHROPIC_BASE_URL: model.url,
-    ANTHROPIC_AUTH_TOKEN: 'dummy',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    MOCK_KEY: 'dummy',
+    ...cliEnv(model.url),
   };
 
   /** Writes a file under the home, an object as JSON, and gives its path. */
@@ -66,11 +49,7 @@ export async function createWorld(parent = WORLDS) {
 
   // A login shell's /etc/profile may reset PATH.
   write('.profile', `export PATH='${tools}':"$PATH"\nPS1='$ '\n`);
-  write('.claude.json', {
-    hasCompletedOnboarding: true,
-    projects: { [project]: { hasTrustDialogAccepted: true } },
-  });
-  write('.codex/config.toml', codexConfig(model.url, project));
+  for (const [name, content] of Object.entries(cliFiles(model.url, project))) write(name, content);
   // Without a repository of its own, the project would count as part of this one.
   execFileSync('git', ['init', '--quiet', '--initial-branch=main', project], { env });
 

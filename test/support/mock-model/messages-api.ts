@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { toolCall } from './script.ts';
 
 const blocks = ({ content }) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
 
@@ -12,14 +13,12 @@ function contentBlock(reply) {
       { type: 'text_delta', text: reply.text },
     ];
   }
-  const { name, input } =
-    reply.mcp ??
-    (reply.shell
-      ? { name: 'Bash', input: { command: reply.shell, description: 'Run the command' } }
-      : {
-          name: 'Agent',
-          input: { description: 'Side task', prompt: reply.subagent, subagent_type: 'general-purpose' },
-        });
+  const { name, input } = reply.subagent
+    ? {
+        name: 'Agent',
+        input: { description: 'Side task', prompt: reply.subagent, subagent_type: 'general-purpose' },
+      }
+    : toolCall(reply, 'Bash');
   return [
     { type: 'tool_use', id: `toolu_${randomUUID().replaceAll('-', '')}`, name, input: {} },
     { type: 'input_json_delta', partial_json: JSON.stringify(input) },
@@ -28,9 +27,13 @@ function contentBlock(reply) {
 
 /** Anthropic's Messages API, as Claude Code speaks it. */
 export const messagesApi = {
-  cli: 'claude',
+  cli: () => 'claude',
+
+  writesCache: true,
 
   isTitleRequest: (body) => !body.tools?.length,
+
+  title: (title) => JSON.stringify({ title }),
 
   /** The user's side of the conversation, in order, as `{ prompt }` and `{ toolResult }`. */
   inputs: (body) =>
@@ -42,16 +45,21 @@ export const messagesApi = {
         return block.type === 'text' && !INJECTED.test(block.text) ? { prompt: block.text } : [];
       }),
 
-  events(reply, body) {
+  events(reply, body, { input, cacheRead, cacheWrite, output }) {
     const [block, delta] = contentBlock(reply);
-    const usage = { input_tokens: 10, output_tokens: 10 };
+    const usage = {
+      input_tokens: input,
+      cache_read_input_tokens: cacheRead,
+      cache_creation_input_tokens: cacheWrite,
+      output_tokens: output,
+    };
     const message = {
       id: `msg_${randomUUID()}`,
       type: 'message',
       role: 'assistant',
       model: body.model,
       content: [],
-      usage,
+      usage: { ...usage, output_tokens: 1 },
     };
     return [
       { type: 'message_start', message },

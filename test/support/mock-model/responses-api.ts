@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { toolCall } from './script.ts';
 
 /** What the CLI adds to the user's side of the conversation by itself. */
 const INJECTED = /^\s*(<(environment_context|turn_aborted|subagent_notification)>|# AGENTS\.md)/;
@@ -12,7 +13,10 @@ const script = (tool, input) => ({
 });
 
 function outputItem(reply) {
-  if (reply.mcp) return script(reply.mcp.name, reply.mcp.input);
+  if (reply.mcp || reply.tool) {
+    const { name, input } = toolCall(reply);
+    return script(name, input);
+  }
   if (reply.shell) {
     return script('exec_command', {
       cmd: reply.shell,
@@ -36,9 +40,11 @@ function outputItem(reply) {
 
 /** OpenAI's Responses API, as Codex speaks it. */
 export const responsesApi = {
-  cli: 'codex',
+  cli: () => 'codex',
 
   isTitleRequest: (body) => Boolean(body.text?.format),
+
+  title: (title) => JSON.stringify({ title }),
 
   /** The user's side of the conversation, in order, as `{ prompt }` and `{ toolResult }`. */
   inputs: (body) =>
@@ -53,9 +59,14 @@ export const responsesApi = {
         .map(({ text }) => ({ prompt: text }));
     }),
 
-  events(reply) {
+  events(reply, _body, { input, cacheRead, output }) {
     const id = `resp_${randomUUID()}`;
-    const usage = { input_tokens: 10, output_tokens: 10, total_tokens: 20 };
+    const usage = {
+      input_tokens: input + cacheRead,
+      input_tokens_details: { cached_tokens: cacheRead },
+      output_tokens: output,
+      total_tokens: input + cacheRead + output,
+    };
     return [
       { type: 'response.created', response: { id } },
       { type: 'response.output_item.done', item: outputItem(reply) },

@@ -6,6 +6,8 @@ export const ask = {
   shell: (command) => `mock:shell ${command}`,
   /** A call to a tool of the MCP server `reins`, then `TOOL_FINISHED`. */
   mcp: (tool, input) => `mock:mcp ${tool} ${JSON.stringify(input)}`,
+  /** A call to the CLI's own tool `name`, then `TOOL_FINISHED`. */
+  tool: (name, input) => `mock:tool ${name} ${JSON.stringify(input)}`,
   /** A subagent that is given `prompt`, then `TOOL_FINISHED`. */
   subagent: (prompt) => `mock:subagent ${prompt}`,
   /** Nothing until `model.release(key)`, then whatever `prompt` gets. */
@@ -28,7 +30,15 @@ export const answerTo = (prompt) =>
     .slice(0, 30)
     .trim()}.`;
 
-/** Chooses the reply to a request: one of `text`, `shell`, `mcp`, `subagent` or `error`, and perhaps `hold`. */
+/** The call that a reply makes. Each CLI joins the names of an MCP server and its tool in its own way. */
+export function toolCall({ shell, mcp, tool }, shellTool, offered = []) {
+  if (shell) return { name: shellTool, input: { command: shell, description: 'Run the command' } };
+  if (!mcp) return tool;
+  const name = offered.find((name) => name.includes('reins') && name.endsWith(mcp.name));
+  return { name: name ?? `mcp__reins__${mcp.name}`, input: mcp.input };
+}
+
+/** Chooses the reply to a request: one of `text`, `shell`, `mcp`, `tool`, `subagent` or `error`, and perhaps `hold`. */
 export function chooseReply({ prompt, toolResult }) {
   if (toolResult !== undefined) return { text: TOOL_FINISHED };
   const [, verb, rest] = /^mock:(\w+) ?(.*)$/s.exec(prompt.trim()) ?? [];
@@ -39,7 +49,9 @@ export function chooseReply({ prompt, toolResult }) {
     case 'shell':
       return { shell: rest };
     case 'mcp':
-      return { mcp: { name: `mcp__reins__${word}`, input: JSON.parse(tail) } };
+      return { mcp: { name: word, input: JSON.parse(tail) } };
+    case 'tool':
+      return { tool: { name: word, input: JSON.parse(tail) } };
     case 'subagent':
       return { subagent: rest };
     case 'hold':

@@ -1,40 +1,73 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { chatApi } from './chat-api.ts';
+import { geminiApi } from './gemini-api.ts';
 import { messagesApi } from './messages-api.ts';
 import { responsesApi } from './responses-api.ts';
 import { chooseReply, TITLE } from './script.ts';
 
-const APIS = { '/v1/messages': messagesApi, '/v1/responses': responsesApi };
+const APIS = [
+  [/\/messages$/, messagesApi],
+  [/\/responses$/, responsesApi],
+  [/\/chat\/completions$/, chatApi],
+  [/:(streamG|g)enerateContent$/, geminiApi],
+];
+
+/** Differs in every field and for every reply, so that a count that is dropped, doubled or swapped shows. */
+const usageOf = (n, { writesCache }) => ({
+  input: 1009 + 101 * n,
+  cacheRead: 503 + 31 * n,
+  cacheWrite: writesCache ? 211 + 13 * n : 0,
+  output: 53 + 7 * n,
+});
+
+const serverSentEvent = (event) =>
+  `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
 
 /** A model on loopback for the real CLIs. `script.ts` says which prompt gets which reply. */
 export async function startMockModel() {
   const requests = [];
+  const titleRequests = [];
   const holds = new Map();
   const hold = (key) => holds.get(key) ?? holds.set(key, Promise.withResolvers()).get(key);
 
-  function replyTo(api, body) {
-    if (api.isTitleRequest(body)) return { text: JSON.stringify({ title: TITLE }) };
+  function replyTo(api, path, headers, body) {
+    const common = {
+      cli: api.cli(headers),
+      path,
+      model: body.model ?? /models\/(.*):/.exec(path)[1],
+      auth: headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization,
+      headers,
+      usage: usageOf(requests.length + titleRequests.length, api),
+      body,
+    };
+    if (api.isTitleRequest(body)) {
+      titleRequests.push(common);
+      return { text: api.title(TITLE), usage: common.usage };
+    }
     const inputs = api.inputs(body);
     const prompts = inputs.flatMap(({ prompt }) => prompt ?? []);
     const request = {
-      cli: api.cli,
+      ...common,
       prompts,
       prompt: prompts.at(-1) ?? '',
       toolResult: inputs.at(-1)?.toolResult,
-      body,
     };
+    const reply = chooseReply(request);
+    if (reply.error) request.usage = undefined;
     requests.push(request);
-    return chooseReply(request);
+    return { ...reply, usage: request.usage };
   }
 
   const server = createServer(async (request, response) => {
-    const api = APIS[request.url.split('?')[0]];
+    const [path] = request.url.split('?');
+    const api = APIS.find(([pattern]) => pattern.test(path))?.[1];
     // A CLI that is killed leaves half a request.
     const body = api && (await json(request).catch(() => undefined));
     if (!body) return response.writeHead(404).end();
 
-    const reply = replyTo(api, body);
+    const reply = replyTo(api, path, request.headers, body);
     if (reply.hold) await hold(reply.hold).promise;
     if (reply.error) {
       const error = { type: 'invalid_request_error', message: reply.error };
@@ -42,20 +75,27 @@ export async function startMockModel() {
         .writeHead(400, { 'content-type': 'application/json' })
         .end(JSON.stringify({ type: 'error', error }));
     }
-    const events = api
-      .events(reply, body)
-      .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.join(''));
+    const events = api.events(reply, body, reply.usage);
+    if (api.whole && !body.stream && !path.includes(':stream'))
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify(api.whole(events)));
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .end(events.map(serverSentEvent).join('') + (api.end ?? ''));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     /**
-     * Every request but those for a title: `{ cli, prompt, prompts, toolResult, body }`. `prompts` is all that the
-     * user has said in that conversation, and `prompt` the last of it.
+     * Every request but those for a title: `{ cli, path, model, auth, headers, usage, body, prompt, prompts,
+     * toolResult }`. `prompts` is all that the user has said in that conversation, and `prompt` the last of it.
+     * `usage` is what the reply reports, with `input` counting no cached token; an error reports none.
      */
     requests,
+    /** The requests for a title or a summary: `{ cli, path, model, auth, headers, usage, body }`. */
+    titleRequests,
     /** Lets the turns of `ask.hold(key)` go on, now and from now on. */
     release: (key) => hold(key).resolve(),
     close() {
