@@ -54,6 +54,26 @@ test('a frozen view does not hold the program back, and catches up when it thaws
   expect(frozen.frames.map(({ seq }) => `${seq}`)).toEqual(numbers(1, frozen.frames.length));
 });
 
+test('a view ends up exact after a flood of plain lines', async ({ keeper }) => {
+  const terminal = await keeper.run(`read go; printf '\\033[31m'; seq 2000000; echo finished; read end`);
+  const view = await keeper.view(terminal.id);
+  await terminal.type('\r');
+  const expected = [...numbers(1_990_001, 2_000_000), 'finished'].join('\n');
+  await expect.poll(() => view.text().endsWith(expected)).toBe(true);
+  expect(view.terminal.buffer.active.getLine(0).getCell(0).getFgColor()).toBe(1);
+});
+
+test('a view gets the screen first, and then a long scrollback', async ({ keeper }) => {
+  const terminal = await keeper.run('seq 5000; read end');
+  await terminal.shows('5000');
+  const view = await keeper.view(terminal.id);
+  await expect.poll(() => view.text()).toBe(numbers(1, 5000).join('\n'));
+  expect(view.frames.map(({ data }) => [data.includes('\n5000\r'), data.includes('\n10\r')])).toEqual([
+    [true, false],
+    [true, true],
+  ]);
+});
+
 test('a view that is behind when the program ends still gets the last state', async ({ keeper }) => {
   const terminal = await keeper.run(`read go; ${drawn(100_000)}`);
   const view = await keeper.view(terminal.id, { frozen: true });

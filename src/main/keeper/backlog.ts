@@ -39,6 +39,7 @@ export class Backlog {
   /** The styles of dropped lines. Each is an assignment, so only its last use matters. */
   readonly #styles = new Set<string>();
   #length = 0;
+  #replacesAll = false;
   #gathered: { lines: number; keep: number } | undefined;
 
   get length(): number {
@@ -47,6 +48,11 @@ export class Backlog {
 
   get isFull(): boolean {
     return this.#length > MAX_BACKLOG_LENGTH;
+  }
+
+  /** Whether the waiting frames will replace all that the terminal holds. */
+  get replacesAll(): boolean {
+    return this.#replacesAll;
   }
 
   get isGathering(): boolean {
@@ -77,6 +83,7 @@ export class Backlog {
     let slice = '';
     while (slice.length < SLICE_LENGTH && this.#frames.length > 0) slice += this.#frames.shift()?.text;
     this.#length -= slice.length;
+    this.#replacesAll &&= this.#length > 0;
     return styles + slice;
   }
 
@@ -99,6 +106,7 @@ export class Backlog {
       first = this.#frames[0]
     ) {
       this.#frames.shift();
+      this.#replacesAll = true;
       this.#length -= first.text.length;
       gathered.lines -= first.lines;
       this.#carryStyles(first.text);

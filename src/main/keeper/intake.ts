@@ -8,12 +8,14 @@ const FLOOD_LENGTH = 64 * 1024;
 const FLOOD_WINDOW_MS = 50;
 /** Gathering ends when the output pauses for this long, and in any case often enough to show progress. */
 const GATHER_PAUSE_MS = 20;
-const MAX_GATHER_MS = 200;
+const MAX_GATHER_MS = 300;
 
 export interface IntakeTarget {
   isFocused(): boolean;
   parse(frame: string): void;
   setPaused(paused: boolean): void;
+  /** Brackets the parsing of a backlog that replaces all that the terminal holds. */
+  setReplacing(replacing: boolean): void;
   /** How many plain lines would now replace all that the terminal holds, if any number would. */
   linesToReplaceAll(): number | undefined;
 }
@@ -74,8 +76,14 @@ export class Intake {
 
   runSlice(): boolean {
     this.#stopGathering();
+    const { replacesAll } = this.#backlog;
+    if (replacesAll) this.#target.setReplacing(true);
     const frame = this.#backlog.takeSlice();
     if (frame) this.#target.parse(frame);
+    if (replacesAll && !this.#backlog.replacesAll) {
+      this.#floodAt = performance.now();
+      this.#target.setReplacing(false);
+    }
     // Resuming only once it is empty lets a flood be gathered again.
     if (this.#backlog.length === 0) this.#target.setPaused(false);
     return this.#backlog.length > 0;

@@ -96,7 +96,7 @@ export class Keeper {
       const terminal = this.#find(id);
       this.#detach(view);
       this.#views.set(view, terminal);
-      terminal.viewers.attach(view);
+      terminal.attach(view);
     },
     detach: ({ view }) => this.#detach(view),
     ack: ({ view, seq }) => this.#views.get(view)?.viewers.ack(view, seq),

@@ -20,6 +20,8 @@ const MIN_IDLE_MS = 2000;
 const MAX_IDLE_MS = 120_000;
 /** With less scrollback there is too little to free. */
 const MIN_HIBERNATING_ROWS = 200;
+/** A longer scrollback follows the screen, in a snapshot of its own. */
+const MAX_ROWS_WITH_SCREEN = 1000;
 
 export interface TerminalOwner {
   scheduler: Scheduler;
@@ -60,6 +62,7 @@ export class KeptTerminal {
       isFocused: () => this.#focused,
       parse: (frame) => this.#parse(frame),
       setPaused: (paused) => this.#pty.setPaused(paused),
+      setReplacing: (replacing) => this.viewers.setSkipping(replacing),
       linesToReplaceAll: () => this.#mirror.linesToReplaceAll(),
     });
     this.#saver = new Saver(launch.folder, () => {
@@ -125,6 +128,10 @@ export class KeptTerminal {
 
   setPalette(palette: Palette): void {
     this.#mirror.setPalette(palette);
+  }
+
+  attach(view: number): void {
+    this.viewers.attach(view, this.#mirror.history > MAX_ROWS_WITH_SCREEN);
   }
 
   detach(view: number): void {

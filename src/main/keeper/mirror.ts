@@ -28,6 +28,8 @@ interface Awake {
 
 interface Asleep {
   packed: Buffer;
+  history: number;
+  drawnScreen: string;
   screen: Screen;
   wants: Wants;
 }
@@ -66,6 +68,10 @@ export class Mirror {
 
   get reportChanges(): number {
     return this.#reportChanges;
+  }
+
+  get history(): number {
+    return 'packed' in this.#state ? this.#state.history : this.liveHistory;
   }
 
   /** The rows of scrollback that hibernation would free. */
@@ -128,7 +134,8 @@ export class Mirror {
   }
 
   snapshot(withHistory: boolean): string {
-    if ('packed' in this.#state) return unpack(this.#state.packed).snapshot;
+    if ('packed' in this.#state)
+      return withHistory ? unpack(this.#state.packed).snapshot : this.#state.drawnScreen;
     const { terminal } = this.#state;
     return drawHistory(terminal, 0, withHistory ? this.liveHistory : 0) + this.#drawScreen(terminal);
   }
@@ -145,7 +152,13 @@ export class Mirror {
 
   hibernate(): void {
     // A disposed terminal could not finish a pack that is under way, so it is left to the collector.
-    this.#state = { packed: this.pack(), screen: this.screen(), wants: this.wants };
+    this.#state = {
+      packed: this.pack(),
+      history: this.history,
+      drawnScreen: this.snapshot(false),
+      screen: this.screen(),
+      wants: this.wants,
+    };
   }
 
   #pack(whole: boolean): Packed {

@@ -4,7 +4,7 @@ import type { TerminalFrame, TerminalSize } from '../../shared/terminal/stream.t
 export const MAX_UNACKED_LENGTH = 256 * 1024;
 /** Counted for each frame on top of its data, which bounds the number of small ones. */
 const FRAME_COST = 64;
-/** A view that was skipped ahead gets its scrollback once it has kept up for this long. */
+/** A view that has only the screen gets its scrollback once it has kept up for this long. */
 const CALM_MS = 150;
 
 type Update = { kind: 'output'; data: string } | ({ kind: 'resize' } & TerminalSize);
@@ -30,6 +30,7 @@ export interface ViewerSource {
 export class Viewers {
   readonly #viewers = new Map<number, Viewer>();
   readonly #source: ViewerSource;
+  #skipping = false;
 
   constructor(source: ViewerSource) {
     this.#source = source;
@@ -39,10 +40,11 @@ export class Viewers {
     return this.#viewers.size;
   }
 
-  attach(view: number): void {
+  /** With `screenFirst`, the view can draw before a long scrollback has been sent and parsed. */
+  attach(view: number, screenFirst: boolean): void {
     const viewer: Viewer = { seq: 0, unacked: [], owed: 0, behind: false };
     this.#viewers.set(view, viewer);
-    this.#synchronise(view, viewer, true);
+    this.#synchronise(view, viewer, !screenFirst);
   }
 
   detach(view: number): void {
@@ -55,13 +57,18 @@ export class Viewers {
     if (!viewer) return;
     while (viewer.unacked[0] && viewer.unacked[0].seq <= seq)
       viewer.owed -= viewer.unacked.shift()?.cost ?? 0;
-    if (viewer.behind && viewer.unacked.length === 0)
-      this.#synchronise(view, viewer, !this.#source.isFlooded());
+    this.#catchUp(view, viewer);
+  }
+
+  /** While the whole scrollback is being replaced, views are spared the steps and get only the result. */
+  setSkipping(skipping: boolean): void {
+    this.#skipping = skipping;
+    for (const [view, viewer] of this.#viewers) this.#catchUp(view, viewer);
   }
 
   broadcast(update: Update): void {
     for (const [view, viewer] of this.#viewers) {
-      viewer.behind ||= viewer.owed > MAX_UNACKED_LENGTH;
+      viewer.behind ||= this.#skipping || viewer.owed > MAX_UNACKED_LENGTH;
       if (viewer.behind) continue;
       const cost = FRAME_COST + (update.kind === 'output' ? update.data.length : 0);
       this.#send(view, viewer, { ...update, seq: ++viewer.seq }, cost);
@@ -74,6 +81,11 @@ export class Viewers {
       if (viewer.behind || viewer.calmTimer) this.#synchronise(view, viewer, true);
     }
     this.#viewers.clear();
+  }
+
+  #catchUp(view: number, viewer: Viewer): void {
+    if (this.#skipping || !viewer.behind || viewer.unacked.length > 0) return;
+    this.#synchronise(view, viewer, !this.#source.isFlooded());
   }
 
   #synchronise(view: number, viewer: Viewer, withHistory: boolean): void {

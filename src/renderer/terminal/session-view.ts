@@ -10,7 +10,7 @@ import { api, onReconnect } from '../host/connection.ts';
 import { handleKeys } from './keys.ts';
 import { handleLinks } from './links.ts';
 import { FONT_FAMILY, LINE_HEIGHT, PADDING, SCROLLBAR_WIDTH, sizeForBox } from './measure.ts';
-import { keepingReadingPosition } from './reading-position.ts';
+import { ReadingPosition } from './reading-position.ts';
 import { type Scheme, themeFor } from './theme.ts';
 
 export const MAX_MATCHES = 1000;
@@ -20,6 +20,7 @@ const RESIZE_INTERVAL_MS = 60;
 const MAX_INPUT_PART = 1_000_000;
 /** Programs choose colours for a background that they have only guessed. */
 const MIN_CONTRAST = 4.5;
+const HIDE_CURSOR = '\x1b[?25l';
 
 export interface ViewOptions {
   live: boolean;
@@ -49,6 +50,7 @@ export class SessionView {
   readonly #view = ++lastView;
   readonly #element = document.createElement('div');
   readonly #replica: Replica;
+  readonly #position = new ReadingPosition();
   readonly #observer = new ResizeObserver(() => this.#fitSoon());
   readonly #unsubscribe: (() => void)[];
   #options: ViewOptions;
@@ -123,7 +125,6 @@ export class SessionView {
   configure(options: ViewOptions): void {
     const before = this.#options;
     this.#options = options;
-    this.#element.toggleAttribute('data-ended', !options.live);
     if (options.scheme !== before.scheme) this.terminal.options.theme = themeFor(options.scheme);
     this.terminal.options.fontSize = options.fontSize;
     if (options.live !== before.live || options.fontSize !== before.fontSize) this.#assertSelf();
@@ -147,7 +148,8 @@ export class SessionView {
   #receive(frame: TerminalFrame): void {
     this.#seq = frame.seq;
     try {
-      if (frame.kind === 'snapshot') keepingReadingPosition(this.terminal, () => this.#replica.apply(frame));
+      if (frame.kind === 'snapshot')
+        this.#position.keepThrough(this.terminal, () => this.#replica.apply(frame));
       else this.#replica.apply(frame);
     } finally {
       this.#acknowledge();
@@ -170,6 +172,7 @@ export class SessionView {
 
   #input(data: string, binary: boolean): void {
     if (!this.#options.live) return;
+    this.#position.forget();
     if (this.#hasFocus) this.#claimSize();
     for (let start = 0; start < data.length; ) {
       const splitsPair = (data.codePointAt(start + MAX_INPUT_PART - 1) ?? 0) > 0xffff;
@@ -205,7 +208,10 @@ export class SessionView {
       this.#claimSize(
         earlier !== undefined && (earlier.cols !== wanted.cols || earlier.rows !== wanted.rows),
       );
-    } else if (this.terminal.buffer.active.type === 'normal') {
+      return;
+    }
+    this.#replica.apply({ kind: 'output', seq: 0, data: HIDE_CURSOR });
+    if (this.terminal.buffer.active.type === 'normal') {
       // No program is left to redraw, and only the normal screen can be reflowed without loss.
       this.terminal.resize(wanted.cols, wanted.rows);
     }
