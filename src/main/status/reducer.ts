@@ -85,11 +85,10 @@ function reported({ reports, subagents }: Evidence, main: StatusReport): Status 
 /** Hooks do not mark every interrupt or answered dialog, so later drawing can overrule the last one. */
 function inferred({ hook, subagents, title, screen, outputAt }: Evidence): Status | undefined {
   const drawn = drawnStatus(title?.reading, screen);
-  if (hook?.reading.state === 'needs-you') {
-    return screen && outputAt > hook.at ? drawn : status(hook.reading, 'hook');
-  }
+  const asked = hook?.reading.state === 'needs-you';
+  if (asked && !(screen && outputAt > hook.at)) return status(hook.reading, 'hook');
   if (subagents > 0) return status({ state: 'working' }, 'hook');
-  if (!hook) return drawn;
+  if (!hook || asked) return drawn;
   const retitled = title && title.at > hook.at && screen?.state === title.reading.state;
   return retitled && hook.reading.state !== 'error' ? drawn : status(hook.reading, 'hook');
 }

@@ -15,7 +15,10 @@ const TITLE = /^(?:(\[ . \] Action Required \| )|([⠁-⣿] ))?([0-9a-f-]{29})\.
 
 /** Menus mark their choice with the same glyph, but hide the cursor. */
 function composerOn(screen: Screen) {
-  return screen.cursor.visible ? findComposer(screen, '›') : undefined;
+  if (!screen.cursor.visible) return undefined;
+  // Braille dots twinkle over the empty box of a new conversation.
+  const calm = (lines: readonly string[]) => lines.map((line) => line.replace(/[⠀-⣿]/g, ' '));
+  return findComposer({ ...screen, lines: calm(screen.lines), solidLines: calm(screen.solidLines) }, '›');
 }
 
 export const observe: ObserveAdapter = {
