@@ -26,7 +26,7 @@ function apply(root, { kind, pick, session, steps }, index) {
 const trees = fc.array(step, { maxLength: 40, size: 'max' }).map((steps) => steps.reduce(apply, single));
 const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
 const always = (check) =>
-  await fc.assert(
+  fc.assert(
     fc.property(trees, (root) => void check(root)),
     RUNS,
   );
