@@ -89,3 +89,11 @@ export function expandTemplate(template: Template, locate: Locate): Json {
     Object.entries(template).map(([key, value]) => [key, expandTemplate(value, locate)]),
   );
 }
+
+/**
+ * Puts a word before a prompt that a CLI could take for a flag, a subcommand or a command of its own. It
+ * suits a CLI whose rules for those are not known exactly.
+ */
+export function asProse(prompt: string): string {
+  return /^\p{L}\S*\s+\S/u.test(prompt) ? prompt : `Task: ${prompt}`;
+}

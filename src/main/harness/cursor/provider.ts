@@ -1,7 +1,19 @@
-import type { Provider } from '@reins/harness-sdk';
+import { asProse, type Provider, UnsupportedRequest } from '@reins/harness-sdk';
 
-// Fill only the slots that the CLI has a safe per-launch surface for. See docs/harness-authoring.md.
+const POLICY_ARGS: Record<string, string[]> = { plan: ['--mode', 'plan'], unrestricted: ['--force'] };
+
+/** An id that it has not seen starts a chat under that id. */
+const open = ({ id }: { id: string }) => ({ args: [`--resume=${id}`] });
+
 export const provider: Provider = {
+  create: open,
+  resume: open,
+  auth({ apiKey, baseUrl }) {
+    if (baseUrl !== undefined || !apiKey)
+      throw new UnsupportedRequest('Cursor CLI takes a key, but no base URL.');
+    return { env: { CURSOR_API_KEY: apiKey } };
+  },
   model: (model) => ({ args: ['--model', model] }),
-  prompt: (prompt) => ({ args: ['--', prompt] }),
+  policy: (policy) => ({ args: POLICY_ARGS[policy] }),
+  prompt: (prompt) => ({ args: [asProse(prompt)] }),
 };

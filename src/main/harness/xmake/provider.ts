@@ -1,7 +1,17 @@
-import type { Provider } from '@reins/harness-sdk';
+import { asProse, type Provider, UnsupportedRequest } from '@reins/harness-sdk';
 
-// Fill only the slots that the CLI has a safe per-launch surface for. See docs/harness-authoring.md.
+const MODES: Record<string, string> = { plan: 'plan', unrestricted: 'bypass' };
+
 export const provider: Provider = {
-  model: (model) => ({ args: ['--model', model] }),
-  prompt: (prompt) => ({ args: ['--', prompt] }),
+  base: () => ({ args: ['ai'] }),
+  // Its --apikey flag would write the key to the user's config.
+  auth({ apiKey, baseUrl }) {
+    if (baseUrl !== undefined || !apiKey)
+      throw new UnsupportedRequest('xmake ai takes a key, but no base URL.');
+    return { env: { XMAKE_HARNESS_APIKEY: apiKey } };
+  },
+  // In env, because some of its flags are saved to the user's config.
+  model: (model) => ({ env: { XMAKE_HARNESS_MODEL: model } }),
+  policy: (policy) => ({ args: [`--mode=${MODES[policy] ?? 'default'}`] }),
+  prompt: (prompt) => ({ args: [asProse(prompt)] }),
 };
