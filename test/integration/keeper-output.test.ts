@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { EXIT_FILE, SAVED_TERMINAL_FILE } from '../../src/main/keeper/protocol.ts';
@@ -23,6 +23,19 @@ test('a program that exits right after a burst loses none of it', async ({ keepe
   }
   expect(keeper.log).toBe('');
 });
+
+test.runIf(process.platform === 'linux')(
+  'a program that writes and exits before the keeper reads anything loses none of it',
+  async ({ keeper }) => {
+    const terminal = await keeper.run('until [ -e go ]; do sleep 0.02; done; exec seq 1500');
+    keeper.child.kill('SIGSTOP');
+    writeFileSync(join(terminal.folder, 'go'), '');
+    await expect.poll(() => readFileSync(`/proc/${terminal.pid}/stat`, 'utf8')).toContain('(seq) Z');
+    keeper.child.kill('SIGCONT');
+    await terminal.exit;
+    expect(lines(terminal.saved().allText)).toEqual(numbers(1, 1500));
+  },
+);
 
 test('programs that exit while their output is held back lose none of it', async ({ keeper }) => {
   for (const terminal of await Promise.all(Array.from({ length: 8 }, () => keeper.run(drawn(40_000))))) {

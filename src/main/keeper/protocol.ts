@@ -27,7 +27,7 @@ export interface TerminalFacts extends Surface {
   /** When the program last wrote anything, or 0. */
   outputAt: number;
   reports: StatusReport[];
-  /** How often the main record has entered `working`. */
+  /** How many turns the main record has shown. Going on after a dialog is not a new one. */
   turnsStarted: number;
   /** Grows with every input and every change of `reports`. */
   revision: number;

@@ -79,7 +79,7 @@ export class Pty {
   }
 
   /**
-   * Node takes a hang-up for the end of the data, and node-pty closes a paused terminal unread. Both lose
+   * libuv 1.51 takes a hang-up for the end of the data, and node-pty closes a paused terminal unread. Both lose
    * the last of a burst, so whatever is left is read just before the descriptor closes. Holding the slave
    * side open would also keep it, but delays every exit by node-pty's 200 ms timer.
    */

@@ -16,6 +16,7 @@ function decodeMessage(base64: string | undefined): string | null {
 /** The records that a program keeps through OSC 7501. */
 export class StatusReports {
   readonly #records = new Map<string, StatusReport>();
+  #inTurn = false;
   turnsStarted = 0;
 
   list(): StatusReport[] {
@@ -35,7 +36,7 @@ export class StatusReports {
     const message = decodeMessage(fields.get('msg'));
     const before = this.#records.get(id);
     if (before?.state === state && before.message === message) return false;
-    if (id === '' && state === 'working' && before?.state !== state) this.turnsStarted++;
+    if (id === '') this.#countTurn(before?.state, state);
     this.#records.set(id, { id, state, message, at: before?.state === state ? before.at : now });
     if (this.#records.size > MAX_RECORDS) {
       const others = this.list().filter((record) => record.id !== '');
@@ -43,6 +44,15 @@ export class StatusReports {
       if (spare) this.#records.delete(spare.id);
     }
     return true;
+  }
+
+  /** A busy program may skip `working`. A dialog before any other state is part of starting up, not a turn. */
+  #countTurn(from: StatusReport['state'] | undefined, to: StatusReport['state']): void {
+    if (from === to) return;
+    const wasInTurn = this.#inTurn && from !== undefined;
+    this.#inTurn = to === 'working' || (to === 'blocked' && from !== undefined);
+    const overAtOnce = from === 'idle' && (to === 'done' || to === 'error');
+    if ((this.#inTurn && !wasInTurn) || overAtOnce) this.turnsStarted++;
   }
 
   /** Ids are paths, and clearing one clears those below it. The main record is the root. */

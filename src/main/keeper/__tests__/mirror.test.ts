@@ -131,6 +131,19 @@ describe('status reports', () => {
     expect(mirror.reports.list()).toMatchObject([{ id: '' }]);
   });
 
+  test.each([
+    ['blocked idle', 0],
+    ['blocked working', 1],
+    ['idle working blocked working done idle', 1],
+    ['idle working done blocked working done', 2],
+    ['idle error', 1],
+    ['working clear working', 2],
+  ])('going %s count as %i turns', (states, turns) => {
+    const { mirror } = mirrorOf(SIZE);
+    for (const state of states.split(' ')) mirror.write(report(`state=${state}`));
+    expect(mirror.reports.turnsStarted).toBe(turns);
+  });
+
   test('and the title are bounded, and the main record is never the one to go', () => {
     const { mirror } = mirrorOf(SIZE);
     mirror.write(`\x1b]2;${'t'.repeat(9000)}\x07${report(`state=blocked:msg=${btoa('m'.repeat(9000))}`)}`);
