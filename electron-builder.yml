@@ -3,7 +3,6 @@ directories:
   output: dist
 files:
   - out/**
-  - '!out/**/*.map'
 # node-pty ships N-API binaries, which load in Electron as they are, but not from inside an archive.
 npmRebuild: false
 asarUnpack:
