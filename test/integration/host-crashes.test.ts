@@ -33,7 +33,11 @@ test('no record is lost and no process strays when the host is killed at random 
     ),
   });
   let startUpMs = 200;
-  for (const { during, share, targets } of fc.sample(plans, { numRuns: KILLS, seed: 23, unbiased: true })) {
+  for (const { during, share, targets } of await fc.sample(plans, {
+    numRuns: KILLS,
+    seed: 23,
+    unbiased: true,
+  })) {
     const startedAt = performance.now();
     const host = spawn(process.execPath, [join(ROOT, 'out/main/serve.cjs')], {
       env: world.env,
