@@ -10,9 +10,9 @@ try {
   const [folder, roster] = scaffold(ROOT, id, profiles);
   await run(['biome', 'check', '--write', folder, roster]);
   // The first run of the conformance suite records the golden launches in the new folder.
-  await run(['vitest', 'run', '--project=unit', '--update', 'conformance', `--testNamePattern=^${id} `]);
+  await run(['vitest', 'run', '--project=unit', 'conformance', `--testNamePattern=^${id} `, '--update']);
   console.log(
-    `Wrote src/main/harness/${id} and added it to the roster. Go on with docs/harness-authoring.md.`,
+    `Wrote src/main/harness/${id} and added it to the roster. Go on with docs/harness-authoring.md, and run "npm run docs".`,
   );
 } catch (error) {
   if (!(error instanceof Failure)) throw error;
