@@ -17,7 +17,7 @@ test.for([{}, { EDITOR: 'nano' }])(
       const { _, SHLVL, OLDPWD, ...env } = JSON.parse(execFileSync('sh', ['-c', command], options));
       return env;
     };
-    const { npm_config_update_notifier, ...before } = envOf(print);
+    const { npm_config_update_notifier, npm_config_offline, ...before } = envOf(print);
     expect(withoutNpm(envOf('npm run --silent print'))).toEqual(before);
   },
 );
