@@ -7,6 +7,7 @@ files:
 npmRebuild: false
 asarUnpack:
   - node_modules/node-pty/**
+  - node_modules/@napi-rs/keyring-*/**
 linux:
   target: dir
   category: Development

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { version } from '../../package.json';
+import { createConfigHandlers } from './api/config-handlers.ts';
 import { type Connect, connector } from './api/connection.ts';
 import { listenForCommands } from './api/control-socket.ts';
 import { Gate } from './api/gate.ts';
@@ -7,6 +8,8 @@ import { createHandlers, type Desktop } from './api/handlers.ts';
 import { StateFeed } from './api/state-feed.ts';
 import { relayCallbacks } from './callbacks/endpoint.ts';
 import { Catalog } from './catalog/catalog.ts';
+import { Accounts } from './credentials/accounts.ts';
+import { Keychain } from './credentials/keychain.ts';
 import { LoginEnvironment } from './environment/login-environment.ts';
 import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
 import { createHistory } from './history/index.ts';
@@ -14,10 +17,12 @@ import { claimDataFolder } from './host/claim.ts';
 import { InputQueues } from './input/input-queues.ts';
 import { KeeperPool } from './keepers/keeper-pool.ts';
 import { Launcher } from './launch/launcher.ts';
+import { Packs } from './packs/packs.ts';
 import { Projects } from './projects/projects.ts';
 import { Lifecycle } from './sessions/lifecycle.ts';
 import { SessionList } from './sessions/session-list.ts';
 import { Supervisor } from './sessions/supervisor.ts';
+import { Configuration } from './settings/configuration.ts';
 import { SettingsFile } from './settings/settings-file.ts';
 import { Store } from './store/store.ts';
 import type { DataFolder } from './system/data-folder.ts';
@@ -66,9 +71,14 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const keepers = new KeeperPool(data.sockets, join(import.meta.dirname, 'keeper.cjs'), store, log);
   const sessions = new SessionList(store, catalog, data.sessions, log);
   const supervisor = new Supervisor(sessions, keepers, log);
-  const launcher = new Launcher(catalog, keepers, store, data);
-  const lifecycle = new Lifecycle({ catalog, launcher, projects, sessions, settings, supervisor });
-  const sources = { version, catalog, login, projects, sessions, settings };
+  const configuration = new Configuration(settings, login, store, HARNESS_REGISTRATIONS);
+  const keychain = new Keychain(outsideAnySession(process.env));
+  const accounts = new Accounts(settings, keychain);
+  const inUse = () => sessions.live().flatMap(({ record }) => record.launch.packs);
+  const packs = new Packs({ folder: data.packs, store, login, inUse });
+  const launcher = new Launcher({ accounts, catalog, data, keepers, packs, store });
+  const lifecycle = new Lifecycle({ catalog, configuration, launcher, projects, sessions, supervisor });
+  const sources = { version, catalog, login, packs, projects, sessions, settings };
   const feed = new StateFeed(sources);
   const gate = new Gate();
   relayCallbacks(keepers, sessions, version, log);
@@ -104,7 +114,12 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const viewHub = new ViewHub(keepers);
   const parts = { ...sources, home: data.root, desktop, feed, inputs, keepers, lifecycle, store, viewHub };
   const history = createHistory({ ...sources, data, feed, lifecycle, log });
-  const connect = connector(gate, { ...createHandlers({ ...parts, serve, quit }), ...history.handlers }, log);
+  const handlers = {
+    ...createHandlers({ ...parts, serve, quit }),
+    ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
+    ...history.handlers,
+  };
+  const connect = connector(gate, handlers, log);
 
   void catalog.refresh();
   await supervisor.start();

@@ -1,6 +1,7 @@
 import { POLICIES } from '@reins/harness-sdk';
 import { z } from 'zod';
 import { consent, id, method, size } from './api-method.ts';
+import { CONFIG_API, variables } from './config-api.ts';
 import { HISTORY_API, type HistoryEvents } from './history-api.ts';
 import { type Layout, layoutSchema } from './layout.ts';
 import { type Delivery, type HostState, type Project, SESSION_STATES, type Session } from './model.ts';
@@ -67,7 +68,12 @@ export const API = {
 
   'sessions.launch': method<Session>()({
     project: id,
-    profile: id,
+    /** The default is that of the persona's harness. */
+    profile: id.optional(),
+    persona: id.optional(),
+    /** Null is the CLI's own sign-in, even where there is a default account. */
+    account: id.nullable().optional(),
+    variables,
     /** A folder inside the project. The default is its root. */
     cwd: path.optional(),
     prompt: prompt.optional(),
@@ -85,11 +91,12 @@ export const API = {
      * starts a new conversation in the same session.
      */
     conversation: z.enum(['exact', 'last-known', 'pick', 'fresh']).default('exact'),
+    variables,
     policy: policy.optional(),
     consent,
     size: size.optional(),
   }),
-  'sessions.fork': method<Session>()({ id, consent, size: size.optional() }),
+  'sessions.fork': method<Session>()({ id, consent, variables, size: size.optional() }),
   /** Resolves once every process that the session started has ended. */
   'sessions.stop': method()({ id }),
   /** Stops the session and takes it off the list. The CLI's own transcript stays. */
@@ -121,12 +128,11 @@ export const API = {
   /** The theme now on show, which terminals report to programs that ask. */
   'terminal.theme': method()({ scheme: z.enum(['light', 'dark']) }),
 
-  /** Edits one value in the settings file and keeps its comments. No `value` goes back to the default. */
-  'settings.set': method()({ path: z.array(id).min(1).max(4), value: z.json().optional() }),
   /** The desktop app and the browser each have their own layout. */
   'layout.get': method<Layout | null>()({}),
   'layout.set': method()({ layout: layoutSchema }),
 
+  ...CONFIG_API,
   ...HISTORY_API,
 };
 

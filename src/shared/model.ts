@@ -1,4 +1,5 @@
 import type { Capability, HarnessOption, Icon, Policy, Profile } from '@reins/harness-sdk';
+import type { InstalledPack } from './config-api.ts';
 import type { Settings } from './settings.ts';
 
 export const SESSION_STATES = [
@@ -99,6 +100,7 @@ export interface HostState {
   projects: Project[];
   sessions: Session[];
   harnesses: Harness[];
+  packs: InstalledPack[];
   environment: ShellEnvironment;
   /** While the file is broken, `settings` holds its last good content, and nothing can be launched. */
   settings: Settings;

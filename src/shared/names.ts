@@ -6,3 +6,12 @@ export const modelName = z
   .regex(/^\w[\w.:/@[\]-]{0,199}$/, 'A model name is letters, digits and . : / @ [ ] -');
 export const effortName = z.string().regex(/^[a-z]{1,20}$/, 'An effort is a lower-case word');
 export const nativeId = z.string().regex(/^\w[\w-]{0,127}$/);
+/** Of an account, persona or pack. It is a step in a settings key and may be a folder's name. */
+export const shortName = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w-]{0,49}$/, 'A name is up to 50 letters, digits, hyphens and underscores');
+
+/** Tells a repository's address, with a scheme or as `user@host:path`, from a folder. */
+export function isGitUrl(source: string): boolean {
+  return /^((https?|ssh|git|file):\/\/[^-]|\w[\w.-]*@\w[\w.-]*:)/.test(source);
+}

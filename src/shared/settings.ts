@@ -1,13 +1,54 @@
 import { POLICIES } from '@reins/harness-sdk';
 import { z } from 'zod';
-import { effortName, modelName } from './names.ts';
+import { effortName, modelName, shortName } from './names.ts';
 
 const MAX_GUIDANCE_LENGTH = 8000;
 
-const harnessSettings = z.strictObject({
-  enabled: z.boolean().optional().describe('Whether the harness can be launched. The default is true.'),
+const policy = z.enum(POLICIES);
+const guidance = z.string().max(MAX_GUIDANCE_LENGTH);
+const byName = <Value extends z.ZodType>(value: Value) =>
+  z.record(shortName, value, {
+    error: (issue) => (issue.code === 'invalid_key' ? issue.issues[0]?.message : undefined),
+  });
+
+/** It is shown and passed in argv, so it has no room for a secret. */
+export const baseUrl = z
+  .string()
+  .max(2000)
+  .regex(
+    /^https?:\/\/[^\s\p{Cc}/@?#]+(\/[^\s\p{Cc}?#]*)?$/u,
+    'A base URL starts with http:// or https://, and holds no password or query',
+  );
+/** Upper case only, so that a key pasted here by mistake is not taken for a name and saved. */
+export const variableName = z
+  .string()
+  .regex(/^[A-Z_][A-Z0-9_]{0,99}$/, "Give the variable's name, in capitals, and not its value");
+
+const account = z.strictObject({
+  baseUrl: baseUrl.optional().describe("The API's address. The default is the vendor's own."),
+  keyEnv: variableName.optional().describe('The environment variable that holds the key.'),
+  keyId: shortName.optional().describe("Names the key's entry in the keychain. Reins sets it."),
+});
+
+const persona = z.strictObject({
+  harness: z.string().describe('The id of the harness that it launches.'),
+  model: modelName.optional(),
+  effort: effortName.optional(),
+  role: modelName.optional().describe("One of the CLI's own named agents."),
+  policy: policy.optional(),
+  guidance: guidance.optional().describe('Added to the general guidance.'),
+});
+
+const launchDefaults = {
   model: modelName.optional().describe('The model for launches that name none.'),
   effort: effortName.optional().describe('The reasoning effort for launches that name none.'),
+};
+
+const harnessSettings = z.strictObject({
+  enabled: z.boolean().optional().describe('Whether the harness can be launched. The default is true.'),
+  ...launchDefaults,
+  account: shortName.optional().describe('The account for launches that name none.'),
+  accounts: byName(account).optional().describe('Accounts by name. "reins account add" writes them.'),
   extraArgs: z.array(z.string()).optional().describe('Flags added to every launch.'),
   options: z.record(z.string(), z.boolean()).optional().describe("The harness's own switches."),
 });
@@ -16,13 +57,30 @@ export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.int().min(8).max(32).default(13).describe("The terminal's font size in pixels."),
-  defaultPolicy: z.enum(POLICIES).default('ask').describe('The policy for launches that name none.'),
-  maxPolicy: z
-    .enum(POLICIES)
+  defaultPolicy: policy.default('ask').describe('The policy for launches that name none.'),
+  maxPolicy: policy
     .default('unrestricted')
     .describe('The widest policy an agent may have. Wider sessions are narrowed when they resume.'),
-  guidance: z.string().max(MAX_GUIDANCE_LENGTH).default('').describe('Instructions given to every agent.'),
+  guidance: guidance.default('').describe('Instructions given to every agent.'),
+  personas: byName(persona).default({}).describe('Named ways to launch an agent.'),
   harnesses: z.record(z.string(), harnessSettings).default({}).describe('Settings by harness id.'),
 });
 
+/** All that a repository may say. It has no account, address, option or argument. */
+export const projectSettingsSchema = z.strictObject({
+  defaultPolicy: policy.optional(),
+  maxPolicy: policy.optional(),
+  guidance: guidance.optional(),
+  personas: byName(persona).optional(),
+  harnesses: z.record(z.string(), z.strictObject(launchDefaults)).optional(),
+});
+
 export type Settings = z.output<typeof settingsSchema>;
+export type ProjectSettings = z.output<typeof projectSettingsSchema>;
+export type Account = z.output<typeof account>;
+export type Persona = z.output<typeof persona>;
+
+/** Looks up a name that the user chose, which may be one that every object has, such as "constructor". */
+export function named<Value>(table: Record<string, Value> | undefined, name: string): Value | undefined {
+  return table && Object.hasOwn(table, name) ? table[name] : undefined;
+}

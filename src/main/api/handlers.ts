@@ -1,3 +1,4 @@
+import type { CONFIG_API } from '../../shared/config-api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { HISTORY_API } from '../../shared/history-api.ts';
 import { layoutSchema } from '../../shared/layout.ts';
@@ -34,7 +35,9 @@ export interface HandlerParts extends StateSources {
   quit(stopAll: boolean): Promise<void>;
 }
 
-export function createHandlers(parts: HandlerParts): Omit<Handlers, keyof typeof HISTORY_API> {
+export function createHandlers(
+  parts: HandlerParts,
+): Omit<Handlers, keyof typeof HISTORY_API | keyof typeof CONFIG_API> {
   const { feed, keepers, lifecycle, projects, sessions, store } = parts;
   const local = ({ caller }: CallContext) => {
     if (caller === 'browser') throw new ReinsError('refused', 'This cannot be done from a browser.');
@@ -129,7 +132,6 @@ export function createHandlers(parts: HandlerParts): Omit<Handlers, keyof typeof
     'terminal.focus': ({ view, focused }, context) => viewOf(context, view).focus(focused),
     'terminal.theme': ({ scheme }) => keepers.setScheme(scheme),
 
-    'settings.set': ({ path, value }) => parts.settings.set(path, value),
     'layout.get': (_, { caller }) =>
       layoutSchema.safeParse(store.preference(`layout:${caller}`)).data ?? null,
     'layout.set': ({ layout }, { caller }) => store.savePreference(`layout:${caller}`, layout),

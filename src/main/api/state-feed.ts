@@ -2,6 +2,7 @@ import type { ApiEvents } from '../../shared/api.ts';
 import type { HostState } from '../../shared/model.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { LoginEnvironment } from '../environment/login-environment.ts';
+import type { Packs } from '../packs/packs.ts';
 import type { Projects } from '../projects/projects.ts';
 import type { SessionList } from '../sessions/session-list.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
@@ -11,6 +12,7 @@ export interface StateSources {
   version: string;
   catalog: Catalog;
   login: LoginEnvironment;
+  packs: Packs;
   projects: Projects;
   sessions: SessionList;
   settings: SettingsFile;
@@ -24,8 +26,8 @@ export class StateFeed {
 
   constructor(sources: StateSources) {
     this.#sources = sources;
-    const { catalog, login, projects, sessions, settings } = sources;
-    for (const { changed } of [catalog, login, projects, settings]) {
+    const { catalog, login, packs, projects, sessions, settings } = sources;
+    for (const { changed } of [catalog, login, packs, projects, settings]) {
       changed.on(() => this.broadcast('state', this.#allButSessions()));
     }
     sessions.changed.on(({ view }) => this.broadcast('session', view));
@@ -53,11 +55,12 @@ export class StateFeed {
   }
 
   #allButSessions(): Omit<HostState, 'sessions'> {
-    const { version, catalog, login, projects, settings } = this.#sources;
+    const { version, catalog, login, packs, projects, settings } = this.#sources;
     return {
       version,
       projects: projects.all(),
       harnesses: catalog.describe(settings.value),
+      packs: packs.all(),
       environment: login.state,
       settings: settings.value,
       settingsFile: { path: settings.path, error: settings.error },

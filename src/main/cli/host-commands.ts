@@ -4,7 +4,6 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { isDisconnection, ReinsError } from '../../shared/errors.ts';
-import type { Harness } from '../../shared/model.ts';
 import { type HostClient, quitHost } from '../system/host-client.ts';
 import { outsideAnySession } from '../system/session-env.ts';
 import { findDesktopRuntime } from './desktop-runtime.ts';
@@ -56,12 +55,6 @@ export function addHostCommands(program: Command): void {
       const host = stopAll ? await anyHost() : await runningHost();
       if (host) await quitHost(host, stopAll);
     });
-
-  program
-    .command('doctor')
-    .description('check the CLIs, the login shell and the settings')
-    .option('--json', 'print JSON')
-    .action(doctor);
 }
 
 function parsePort(text: string): number {
@@ -121,40 +114,4 @@ async function projectAt(typed: string): Promise<string> {
     async (api) =>
       ((await api.call('projects.find', { path })) ?? (await api.call('projects.add', { path }))).id,
   );
-}
-
-function describeHarness({ label, enabled, availability }: Harness): string[] {
-  if (!enabled) return ['off', label, 'Turned off in Settings.'];
-  if (availability.status === 'checking') return ['checking', label, ''];
-  if (availability.status === 'ready')
-    return ['ok', label, [availability.version, availability.path].join(' ').trim()];
-  const hint = availability.installHint ? ` Install it with: ${availability.installHint}` : '';
-  return [availability.status, label, availability.message + hint];
-}
-
-/** Fails for what is broken. Nobody needs every CLI, so a missing one is only reported. */
-async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const { version, environment, settingsFile, harnesses } = await withAnyHost(async (api) => {
-    await api.call('harnesses.refresh', {});
-    return api.call('state.get', {});
-  });
-  const shellProblem = environment.status === 'failed' ? environment.message : null;
-  const rows = [
-    ['ok', 'Reins', version],
-    [shellProblem ? 'broken' : 'ok', 'Login shell', shellProblem ?? ''],
-    [settingsFile.error ? 'broken' : 'ok', 'Settings', settingsFile.error ?? settingsFile.path],
-    ...harnesses.map(describeHarness),
-  ];
-  if (json) {
-    const found = harnesses.map(({ id, enabled, availability, capabilities }) => ({
-      id,
-      enabled,
-      ...availability,
-      capabilities,
-    }));
-    printJson({ version, environment, settingsFile, harnesses: found });
-  } else {
-    printTable(rows);
-  }
-  if (rows.some(([status]) => status === 'broken')) process.exitCode = 1;
 }

@@ -1,7 +1,8 @@
 import { isDisconnection, ReinsError } from '../../shared/errors.ts';
 import { locateDataFolder, prepareDataFolder } from '../system/data-folder.ts';
 import { connectToHost, type HostClient } from '../system/host-client.ts';
-import { outsideAnySession } from '../system/session-env.ts';
+import { omitEnv, outsideAnySession } from '../system/session-env.ts';
+import { settingVariables } from '../system/setting-variables.ts';
 import { spawnUntilReady } from '../system/spawn-ready.ts';
 import { hostCommand } from './runtime.ts';
 
@@ -23,7 +24,9 @@ export async function anyHost(): Promise<HostClient> {
     if (host) return host;
     if (attempt === START_ATTEMPTS) throw new ReinsError('refused', 'Reins starts, but cannot be reached.');
     const { command, args } = hostCommand();
-    const env = { ...outsideAnySession(process.env), REINS_HOME: locateDataFolder().root };
+    // A setting given to this one command must not outlive it in the host.
+    const inherited = omitEnv(outsideAnySession(process.env), Object.keys(settingVariables(process.env)));
+    const env = { ...inherited, REINS_HOME: locateDataFolder().root };
     await spawnUntilReady('Reins', command, args, env);
   }
 }

@@ -4,6 +4,8 @@ import { POLICIES, type Policy } from '@reins/harness-sdk';
 import { type Command, Option } from 'commander';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { SESSION_STATES, type Session } from '../../shared/model.ts';
+import { settingVariables } from '../system/setting-variables.ts';
+import { requireProject, tellIfIgnored } from './current-project.ts';
 import { type Api, withHost } from './host.ts';
 import { print } from './output.ts';
 
@@ -16,7 +18,12 @@ const NEXT_STEPS: Partial<Record<ReinsError['code'], string>> = {
   'conversation-unclear': 'Choose with "reins resume" and --last-known, --pick or --fresh.',
 };
 
+const variables = settingVariables(process.env);
+
 interface RunOptions {
+  persona?: string;
+  account?: string | false;
+  role?: string;
   project?: string;
   cwd?: string;
   prompt?: string;
@@ -40,7 +47,8 @@ export function addLaunchCommands(program: Command): void {
   program
     .command('run')
     .description('start a session and print its id')
-    .argument('<profile>', 'what to start; a wrong name lists them')
+    .argument('[profile]', 'what to start; a wrong name lists them')
+    .option('--persona <name>', 'a persona from the settings; the profile is then optional')
     .option('--project <name>', 'the default is the project that holds the current folder')
     .option('--cwd <folder>', 'a folder inside the project')
     .option('--prompt <text>', 'the first prompt')
@@ -51,6 +59,9 @@ export function addLaunchCommands(program: Command): void {
     )
     .option('--model <model>')
     .option('--effort <level>')
+    .option('--role <name>', "one of the CLI's own named agents")
+    .option('--account <name>', 'one of the accounts in "reins account ls"')
+    .option('--no-account', "the CLI's own sign-in, instead of the default account")
     .addOption(policy)
     .addOption(yes)
     .action(run);
@@ -71,7 +82,9 @@ export function addLaunchCommands(program: Command): void {
     .addOption(yes)
     .action((id: string, { lastKnown, pick, fresh, policy, yes }: ResumeOptions) => {
       const conversation = fresh ? 'fresh' : pick ? 'pick' : lastKnown ? 'last-known' : 'exact';
-      return start(yes, (api, consent) => api.call('sessions.resume', { id, conversation, policy, consent }));
+      return start(yes, (api, consent) =>
+        api.call('sessions.resume', { id, conversation, policy, variables, consent }),
+      );
     });
 
   program
@@ -80,24 +93,22 @@ export function addLaunchCommands(program: Command): void {
     .argument('<id>')
     .addOption(yes)
     .action((id: string, { yes }: ResumeOptions) =>
-      start(yes, (api, consent) => api.call('sessions.fork', { id, consent })),
+      start(yes, (api, consent) => api.call('sessions.fork', { id, variables, consent })),
     );
 }
 
-function run(profile: string, options: RunOptions): Promise<void> {
-  const { model, effort, policy } = options;
+function run(profile: string | undefined, options: RunOptions): Promise<void> {
+  const { persona, model, effort, role, policy } = options;
+  if (profile === undefined && persona === undefined)
+    throw new ReinsError('invalid', 'Name a profile, or pass --persona. See "reins run --help".');
+  const account = options.account === false ? null : options.account;
   const prompt = options.promptFile === undefined ? options.prompt : readPrompt(options.promptFile);
   const cwd =
     options.cwd === undefined && options.project !== undefined ? undefined : resolve(options.cwd ?? '.');
   return start(options.yes, async (api, consent) => {
-    const project = options.project ?? (await api.call('projects.find', { path: process.cwd() }))?.id;
-    if (project === undefined) {
-      throw new ReinsError(
-        'refused',
-        `No project holds ${process.cwd()}. Run "reins project add ." or pass --project.`,
-      );
-    }
-    return api.call('sessions.launch', { project, profile, cwd, prompt, model, effort, policy, consent });
+    const project = await requireProject(api, options.project);
+    const chosen = { profile, persona, model, effort, role, policy, account };
+    return api.call('sessions.launch', { project, cwd, prompt, ...chosen, variables, consent });
   });
 }
 
@@ -120,11 +131,12 @@ function start(
   launch: (api: Api, consent?: string) => Promise<Session>,
 ): Promise<void> {
   return withHost(async (api) => {
-    const { id } = await launch(api).catch((error: unknown) => {
+    const { id, projectId } = await launch(api).catch((error: unknown) => {
       if (!(error instanceof ReinsError)) throw error;
       if (error.code === 'needs-consent' && yes) return launch(api, error.message);
       throw new ReinsError(error.code, [error.message, NEXT_STEPS[error.code]].join(' ').trim());
     });
+    await tellIfIgnored(api, projectId);
     const states = SESSION_STATES.filter((state) => state !== 'starting');
     // However the watch ends, the session exists, and the caller must learn its id.
     const session = await api

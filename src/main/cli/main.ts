@@ -1,10 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
+import { addAccountCommands } from './account-commands.ts';
+import { addConfigCommands } from './config-commands.ts';
+import { addHarnessCommands } from './harness-commands.ts';
 import { addHistoryCommands } from './history-commands.ts';
 import { addHostCommands } from './host-commands.ts';
 import { addLaunchCommands } from './launch-commands.ts';
 import { remark } from './output.ts';
+import { addPackCommands } from './pack-commands.ts';
 import { addProjectCommands } from './project-commands.ts';
 import { addSessionCommands } from './session-commands.ts';
 
@@ -25,6 +29,10 @@ for (const add of [
   addSessionCommands,
   addHistoryCommands,
   addProjectCommands,
+  addConfigCommands,
+  addAccountCommands,
+  addPackCommands,
+  addHarnessCommands,
   addHostCommands,
 ])
   add(program);

@@ -1,10 +1,13 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { ReinsError } from '../../shared/errors.ts';
+import { requireProject } from './current-project.ts';
 import { withAnyHost, withHost } from './host.ts';
 import { print, printJson, printTable } from './output.ts';
+import { askLine } from './questions.ts';
 
 export function addProjectCommands(program: Command): void {
-  const project = program.command('project').description('add, list and remove projects');
+  const project = program.command('project').description('add, list, trust and remove projects');
 
   project
     .command('add')
@@ -26,10 +29,39 @@ export function addProjectCommands(program: Command): void {
     });
 
   project
+    .command('trust')
+    .description("show a project's .reins/config.json, and let that exact content apply")
+    .argument('[name]', 'the default is the project that holds the current folder')
+    .option('--yes', 'trust it without asking')
+    .option('--revoke', 'take the trust back')
+    .action(trust);
+
+  project
     .command('rm')
     .description('take a project with no sessions off the list; its folder is untouched')
     .argument('<name>')
     .action(async (name: string) => {
       await withHost((api) => api.call('projects.remove', { project: name }));
     });
+}
+
+function trust(
+  name: string | undefined,
+  { yes, revoke }: { yes?: boolean; revoke?: boolean },
+): Promise<void> {
+  return withHost(async (api) => {
+    const project = await requireProject(api, name);
+    if (revoke) return void (await api.call('projects.trust', { project, digest: null }));
+    const { projectFile: file } = await api.call('settings.resolve', { project });
+    if (!file || file.status === 'absent') throw new ReinsError('not-found', `There is no ${file?.path}.`);
+    if (file.status === 'invalid') throw new ReinsError('refused', file.notice ?? '');
+    print(`${file.path}\n\n${file.content.trimEnd()}\n`);
+    if (!yes && file.status !== 'trusted') {
+      if (!process.stdin.isTTY) throw new ReinsError('refused', 'To trust this content, add --yes.');
+      if (!/^y(es)?$/i.test(await askLine('Trust this content? [y/N] ')))
+        throw new ReinsError('refused', 'It stays untrusted.');
+    }
+    await api.call('projects.trust', { project, digest: file.digest });
+    print('Trusted, until it changes.');
+  });
 }

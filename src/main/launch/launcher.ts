@@ -7,13 +7,17 @@ import type { TerminalSize } from '../../shared/terminal/stream.ts';
 import { mcpEndpoint } from '../callbacks/endpoint.ts';
 import { forwarder } from '../callbacks/forwarder.ts';
 import type { Catalog, Installed } from '../catalog/catalog.ts';
+import type { Accounts } from '../credentials/accounts.ts';
 import type { Keeper, KeeperPool } from '../keepers/keeper-pool.ts';
+import type { Packs } from '../packs/packs.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionFolder } from '../sessions/session-folder.ts';
+import { joinGuidance } from '../settings/layers.ts';
 import type { LaunchRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { DataFolder } from '../system/data-folder.ts';
 import { hashToken, newId, newToken } from '../system/tokens.ts';
+import type { Choices } from './choices.ts';
 import { hasConversations } from './choose-conversation.ts';
 import { transcriptFiles } from './find-saved.ts';
 import { type LaunchPlan, planLaunch } from './plan.ts';
@@ -21,7 +25,7 @@ import { stage } from './stage.ts';
 
 const DEFAULT_SIZE: TerminalSize = { cols: 120, rows: 36 };
 
-export interface LaunchSpec {
+export interface LaunchSpec extends Choices {
   harness: HarnessRegistration;
   installed: Installed;
   settings: Settings;
@@ -29,9 +33,6 @@ export interface LaunchSpec {
   cwd: string;
   conversation: Conversation;
   policy: Policy;
-  model: string | null;
-  effort: string | null;
-  role: string | null;
   prompt?: string;
   consent?: string;
   size?: TerminalSize;
@@ -45,33 +46,37 @@ export interface PreparedLaunch {
   record: LaunchRecord;
 }
 
-export class Launcher {
-  readonly #catalog: Catalog;
-  readonly #keepers: KeeperPool;
-  readonly #store: Store;
-  readonly #data: DataFolder;
+export interface LauncherParts {
+  accounts: Accounts;
+  catalog: Catalog;
+  data: DataFolder;
+  keepers: KeeperPool;
+  packs: Packs;
+  store: Store;
+}
 
-  constructor(catalog: Catalog, keepers: KeeperPool, store: Store, data: DataFolder) {
-    this.#data = data;
-    this.#catalog = catalog;
-    this.#keepers = keepers;
-    this.#store = store;
+export class Launcher {
+  readonly #parts: LauncherParts;
+
+  constructor(parts: LauncherParts) {
+    this.#parts = parts;
   }
 
   async prepare(spec: LaunchSpec): Promise<PreparedLaunch> {
-    const { harness, settings, folder } = spec;
+    const { harness, settings, folder, conversation, cwd, installed, account } = spec;
     if (!harness.supportedScopes.includes('local')) {
       throw new ReinsError('refused', `${harness.label} cannot run on this machine.`);
     }
-    const [keeper, { preflight, hooksProblem }] = await Promise.all([
-      this.#keepers.current(),
+    const [keeper, { preflight, hooksProblem }, signIn] = await Promise.all([
+      this.#parts.keepers.current(),
       this.#preflight(spec),
+      account ? this.#parts.accounts.signIn(harness, account, settings, installed.env) : undefined,
     ]);
-    const { conversation, cwd, installed } = spec;
     const sources =
       conversation.kind === 'fork'
         ? await transcriptFiles(harness, installed.env, cwd, conversation.from)
         : [];
+    const { packs, copies } = this.#parts.packs.forLaunch();
     const id = newId();
     const token = newToken();
     const plan = planLaunch(
@@ -85,7 +90,9 @@ export class Launcher {
         prompt: spec.prompt,
         options: settings.harnesses[harness.id]?.options,
         extraArgs: settings.harnesses[harness.id]?.extraArgs,
-        guidance: settings.guidance.trim(),
+        guidance: joinGuidance(settings.guidance, spec.persona?.guidance),
+        auth: signIn?.auth,
+        packs,
         mcp: mcpEndpoint(keeper.callbackUrl),
         hooks: hooksProblem === null ? forwarder : undefined,
         preflight,
@@ -95,11 +102,11 @@ export class Launcher {
         token,
         cwd,
         folder: folder.launch(id),
-        dataFolder: join(this.#data.harnesses, harness.id),
-        packsFolder: this.#data.packs,
+        dataFolder: join(this.#parts.data.harnesses, harness.id),
+        packsFolder: this.#parts.data.packs,
         sourceTranscript: sources[0],
         userEnv: installed.env,
-        secrets: {},
+        secrets: signIn?.secrets ?? {},
       },
     );
     this.#requireConsent(spec);
@@ -114,6 +121,7 @@ export class Launcher {
       firstPrompt: plan.promptToType === undefined ? (spec.prompt ?? null) : null,
       hasHooks: plan.hasHooks,
       hooksProblem,
+      packs: harness.provider.packs ? copies : [],
       hooks: { heard: false, last: null, prompts: 0, subagents: [], seenSubagents: [], policy: null },
       queue:
         plan.promptToType === undefined ? [] : [{ text: plan.promptToType, asTyped: false, typing: false }],
@@ -127,7 +135,7 @@ export class Launcher {
     const { harness, installed, folder } = spec;
     try {
       folder.create(record.id);
-      mkdirSync(join(this.#data.harnesses, harness.id), { recursive: true, mode: 0o700 });
+      mkdirSync(join(this.#parts.data.harnesses, harness.id), { recursive: true, mode: 0o700 });
       stage(plan);
       const terminal = await keeper.rpc.call('spawn', {
         id: record.id,
@@ -156,7 +164,7 @@ export class Launcher {
     try {
       const probe = harness.provider.preflight?.(forwarder);
       return {
-        preflight: probe && (await this.#catalog.preflight(harness, installed.file, probe)),
+        preflight: probe && (await this.#parts.catalog.preflight(harness, installed.file, probe)),
         hooksProblem: null,
       };
     } catch (error) {
@@ -170,8 +178,8 @@ export class Launcher {
   #requireConsent({ harness, policy, consent }: LaunchSpec): void {
     const words = harness.policies?.[policy]?.grantsMore;
     const key = `consent:${harness.id}:${policy}`;
-    if (words === undefined || this.#store.preference(key) === words) return;
+    if (words === undefined || this.#parts.store.preference(key) === words) return;
     if (consent !== words) throw new ReinsError('needs-consent', words);
-    this.#store.savePreference(key, words);
+    this.#parts.store.savePreference(key, words);
   }
 }

@@ -14,7 +14,8 @@ import type { SessionRecord } from '../store/records.ts';
 export type PolicyChoice = Pick<SessionRecord, 'policy' | 'followsDefault'>;
 
 function stated(harness: HarnessRegistration, policy: Policy, settings: Settings): PolicyChoice {
-  if (harness.provider.policy && isWider(policy, settings.maxPolicy)) {
+  // The limit is for agents, even one with no modes. The user's own shell is not one.
+  if (typeof harness.command === 'string' && isWider(policy, settings.maxPolicy)) {
     throw new ReinsError(
       'refused',
       `The policy "${policy}" is wider than your settings allow (maxPolicy is "${settings.maxPolicy}").`,
@@ -35,6 +36,7 @@ export function launchPolicy(
   profile: Profile,
   asked: Policy | undefined,
   settings: Settings,
+  ofPersona?: Policy,
 ): PolicyChoice {
   if (profile.posture === 'unrestricted') {
     if (asked !== undefined && asked !== 'unrestricted') {
@@ -43,10 +45,11 @@ export function launchPolicy(
     return stated(harness, 'unrestricted', settings);
   }
   if (asked !== undefined) return stated(harness, asked, settings);
-  if (!harness.provider.policy) return { policy: 'unrestricted', followsDefault: false };
+  if (!harness.provider.policy)
+    return { ...stated(harness, ofPersona ?? 'unrestricted', settings), followsDefault: false };
   return {
-    policy: nearest(harness, narrower(settings.defaultPolicy, settings.maxPolicy)),
-    followsDefault: true,
+    policy: nearest(harness, narrower(ofPersona ?? settings.defaultPolicy, settings.maxPolicy)),
+    followsDefault: ofPersona === undefined,
   };
 }
 
@@ -62,7 +65,7 @@ export function resumePolicy(
 ): PolicyChoice {
   if (asked !== undefined) return stated(harness, asked, settings);
   const { policy, followsDefault } = record;
-  if (!harness.provider.policy) return { policy, followsDefault };
+  if (!harness.provider.policy) return { ...stated(harness, policy, settings), followsDefault };
   const limits = [
     settings.maxPolicy,
     record.launch.hooks.policy,

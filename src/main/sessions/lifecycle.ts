@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { type Conversation, type HarnessRegistration, optionsOf } from '@reins/harness-sdk';
+import type { Conversation, HarnessRegistration } from '@reins/harness-sdk';
 import { type ApiInput, MAX_PROMPT_BYTES } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Catalog } from '../catalog/catalog.ts';
+import { choicesOf, choose, findPersona } from '../launch/choices.ts';
 import {
   exactConversation,
   hasConversations,
@@ -12,25 +13,26 @@ import {
 } from '../launch/choose-conversation.ts';
 import { savedConversations } from '../launch/find-saved.ts';
 import type { Launcher, LaunchSpec } from '../launch/launcher.ts';
-import { launchPolicy, type PolicyChoice, resumePolicy } from '../launch/policy.ts';
+import { type PolicyChoice, resumePolicy } from '../launch/policy.ts';
 import { confine } from '../projects/folders.ts';
 import type { Projects } from '../projects/projects.ts';
-import type { SettingsFile } from '../settings/settings-file.ts';
-import { isIn } from '../status/conversation.ts';
+import type { Configuration } from '../settings/configuration.ts';
 import { MAX_TITLE_LENGTH } from '../status/observer.ts';
 import { plainLine } from '../status/plain-text.ts';
 import type { SessionRecord } from '../store/records.ts';
+import type { Env } from '../system/session-env.ts';
 import { newId } from '../system/tokens.ts';
+import { requireSafeStart } from './safe-start.ts';
 import type { Session } from './session.ts';
 import type { SessionList } from './session-list.ts';
 import type { Supervisor } from './supervisor.ts';
 
 export interface LifecycleParts {
   catalog: Catalog;
+  configuration: Configuration;
   launcher: Launcher;
   projects: Projects;
   sessions: SessionList;
-  settings: SettingsFile;
   supervisor: Supervisor;
 }
 
@@ -51,7 +53,7 @@ export class Lifecycle {
   }
 
   async launch(input: ApiInput<'sessions.launch'>): Promise<Session> {
-    const { harness, profile } = this.#parts.catalog.profile(input.profile);
+    const { harness, profile } = this.#parts.catalog.profile(this.#profileFor(input));
     const prompt = input.prompt?.trim() ? input.prompt : undefined;
     if (prompt !== undefined && Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
       throw new ReinsError(
@@ -59,15 +61,16 @@ export class Lifecycle {
         `The prompt is longer than ${MAX_PROMPT_BYTES} bytes. Refer to a file instead.`,
       );
     }
-    const { projectId, ...ground } = await this.#ground(harness, input.project, input.cwd ?? '.');
-    const defaults = ground.settings.harnesses[harness.id];
+    const { projectId, ...ground } = await this.#ground(
+      harness,
+      input.project,
+      input.cwd ?? '.',
+      input.variables,
+    );
     return this.#create(projectId, prompt ? { prompt: plainLine(prompt, MAX_TITLE_LENGTH) } : {}, {
       ...ground,
-      ...launchPolicy(harness, profile, input.policy, ground.settings),
+      ...choose(harness, profile, input, ground.settings),
       conversation: profile.posture === 'resume' ? { kind: 'pick' } : newConversation(),
-      model: input.model ?? defaults?.model ?? null,
-      effort: input.effort ?? defaults?.effort ?? null,
-      role: input.role ?? null,
       prompt,
       consent: input.consent,
       size: input.size,
@@ -81,7 +84,7 @@ export class Lifecycle {
       if (!sessions.has(session)) throw new ReinsError('not-found', 'The session has been removed.');
       if (session.isLive) throw new ReinsError('refused', `"${session.view.title}" is already running.`);
       const { record, folder } = session;
-      const { ground, findSaved } = await this.#groundOf(session);
+      const { ground, findSaved } = await this.#groundOf(session, input.variables);
       const { harness } = ground;
       const conversation = await {
         exact: () => exactConversation(harness, record.conversation, findSaved),
@@ -95,7 +98,7 @@ export class Lifecycle {
 
       // A CLI can survive its keeper's crash, and would still be writing to the conversation.
       if (hasConversations(harness)) await supervisor.stop(session);
-      this.#requireSafeStart(prepared.spec);
+      requireSafeStart(sessions, prepared.spec);
       folder.release(record.launch.id);
       session.change(() => {
         if (input.conversation === 'fresh' || input.conversation === 'pick')
@@ -108,11 +111,11 @@ export class Lifecycle {
     });
   }
 
-  async fork({ id, consent, size }: ApiInput<'sessions.fork'>): Promise<Session> {
+  async fork({ id, consent, size, variables }: ApiInput<'sessions.fork'>): Promise<Session> {
     const source = this.#parts.sessions.get(id);
     if (!source.harness?.provider.fork)
       throw new ReinsError('refused', `${source.label} cannot fork a conversation.`);
-    const { ground, findSaved } = await this.#groundOf(source);
+    const { ground, findSaved } = await this.#groundOf(source, variables);
     const { record } = source;
     const from = await exactConversation(ground.harness, record.conversation, findSaved);
     if (from.kind !== 'resume')
@@ -135,17 +138,13 @@ export class Lifecycle {
     const { harness, profile } = this.#parts.catalog.profile(request.harness.defaultProfile);
     const { projectId, ...ground } = await this.#ground(harness, request.project, request.cwd);
     const { id, consent, size } = request;
-    const defaults = ground.settings.harnesses[harness.id];
     return this.#create(
       projectId,
       { prompt: plainLine(request.title, MAX_TITLE_LENGTH) },
       {
         ...ground,
-        ...launchPolicy(harness, profile, undefined, ground.settings),
+        ...choose(harness, profile, {}, ground.settings),
         conversation: request.fork ? { kind: 'fork', from: id, id: randomUUID() } : { kind: 'resume', id },
-        model: defaults?.model ?? null,
-        effort: defaults?.effort ?? null,
-        role: null,
         consent,
         size,
       },
@@ -163,29 +162,37 @@ export class Lifecycle {
     });
   }
 
-  /** What every launch stands on: today's settings, a folder inside the project, and an installed CLI. */
-  async #ground(harness: HarnessRegistration, projectName: string, folder: string) {
-    const settings = this.#parts.settings.require();
-    if (settings.harnesses[harness.id]?.enabled === false) {
-      throw new ReinsError('refused', `${harness.label} is turned off in Settings.`);
-    }
-    const project = this.#parts.projects.get(projectName);
-    const cwd = confine(project, folder);
-    return {
-      harness,
-      settings,
-      projectId: project.id,
-      cwd,
-      installed: await this.#parts.catalog.locate(harness),
-    };
+  #profileFor({ profile, persona, project, variables }: ApiInput<'sessions.launch'>): string {
+    if (profile !== undefined) return profile;
+    if (persona === undefined) throw new ReinsError('invalid', 'Name a profile or a persona.');
+    const { catalog, configuration, projects } = this.#parts;
+    const { harness } = findPersona(
+      configuration.resolve(projects.get(project), variables).settings,
+      persona,
+    );
+    return catalog.find(harness)?.defaultProfile ?? harness;
   }
 
-  async #groundOf({ harness, record }: Session) {
+  /** What every launch stands on: today's settings, a folder inside the project, and an installed CLI. */
+  async #ground(harness: HarnessRegistration, projectName: string, folder: string, variables?: Env) {
+    const { catalog, configuration, projects } = this.#parts;
+    const project = projects.get(projectName);
+    const settingsNow = () => configuration.resolve(project, variables).settings;
+    if (settingsNow().harnesses[harness.id]?.enabled === false) {
+      throw new ReinsError('refused', `${harness.label} is turned off in Settings.`);
+    }
+    const cwd = confine(project, folder);
+    const installed = await catalog.locate(harness);
+    // Finding the CLI has waited for the login shell, whose variables are one of the layers.
+    return { harness, settings: settingsNow(), projectId: project.id, cwd, installed };
+  }
+
+  async #groundOf({ harness, record }: Session, variables?: Env) {
     if (!harness)
       throw new ReinsError('refused', `This release of Reins has no harness "${record.harness}".`);
-    const ground = await this.#ground(harness, record.projectId, record.cwd);
+    const ground = await this.#ground(harness, record.projectId, record.cwd, variables);
     return {
-      ground: { ...ground, model: record.model, effort: record.effort, role: record.role },
+      ground: { ...ground, ...choicesOf(record) },
       findSaved: savedConversations(harness, ground.installed.env, ground.cwd),
     };
   }
@@ -198,11 +205,12 @@ export class Lifecycle {
     const { sessions, launcher } = this.#parts;
     const id = newId();
     const prepared = await launcher.prepare({ ...spec, folder: sessions.folderFor(id) });
-    const { harness, cwd, model, effort, role, policy, followsDefault } = spec;
-    this.#requireSafeStart(spec);
+    const { harness, cwd, policy, followsDefault } = spec;
+    requireSafeStart(sessions, spec);
     const now = Date.now();
     const session = sessions.add({
-      ...{ id, projectId, cwd, titles, model, effort, role, policy, followsDefault },
+      ...{ id, projectId, cwd, titles, policy, followsDefault },
+      ...choicesOf(spec),
       harness: harness.id,
       conversation: recordConversation(harness, spec.conversation, now),
       launch: prepared.record,
@@ -213,26 +221,5 @@ export class Lifecycle {
     });
     await session.inTurn(() => launcher.start(session, prepared));
     return session;
-  }
-
-  /** Call it with no `await` before the record is written, so that two launches cannot both pass. */
-  #requireSafeStart({ harness, conversation, cwd, settings }: Omit<LaunchSpec, 'folder'>): void {
-    const siblings = this.#parts.sessions.live().filter(({ record }) => record.harness === harness.id);
-    const danger = harness.endangersUnprompted?.(optionsOf(harness, settings.harnesses[harness.id]?.options));
-    const unprompted = siblings.find(({ record }) => record.cwd === cwd && !record.conversation.saved);
-    if (danger && unprompted) {
-      throw new ReinsError(
-        'refused',
-        `${danger} Give "${unprompted.view.title}" (${unprompted.id}) a prompt first, or stop it.`,
-      );
-    }
-
-    if (conversation.kind === 'pick') return;
-    const holder = siblings.find(({ record }) => isIn(record.conversation, conversation.id));
-    if (!holder) return;
-    throw new ReinsError(
-      'refused',
-      `This conversation is open in "${holder.view.title}" (${holder.id}). Stop that session, or fork it.`,
-    );
   }
 }

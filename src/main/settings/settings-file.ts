@@ -2,12 +2,12 @@ import { existsSync, type FSWatcher, readFileSync, watch, writeFileSync } from '
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { HarnessRegistration } from '@reins/harness-sdk';
-import { applyEdits, findNodeAtLocation, modify, parseTree } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { type Settings, settingsSchema } from '../../shared/settings.ts';
 import { Signal } from '../system/signal.ts';
+import { editJsonc, parseJsonc } from './jsonc.ts';
 import { parseSettings } from './parse-settings.ts';
 
 const SCHEMA_NAME = 'settings.schema.json';
@@ -21,6 +21,8 @@ export class SettingsFile {
   readonly path: string;
   /** The last good content. */
   value: Settings = settingsSchema.parse({});
+  /** The top-level keys that it states. The others in `value` are defaults. */
+  statedKeys: string[] = [];
   error: string | null = null;
   readonly #roster: readonly HarnessRegistration[];
   readonly #watcher: FSWatcher;
@@ -43,7 +45,9 @@ export class SettingsFile {
   reload(): void {
     const before = [this.value, this.error];
     try {
-      this.value = parseSettings(this.#read(), this.#roster);
+      const text = this.#read();
+      this.value = parseSettings(text, this.#roster);
+      this.statedKeys = Object.keys(parseJsonc(text) as object);
       this.error = null;
     } catch (error) {
       this.error = `${this.path} cannot be used. ${messageOf(error)}`;
@@ -54,18 +58,8 @@ export class SettingsFile {
   set(path: string[], value: unknown): void {
     this.require();
     const text = this.#read();
-    const tree = parseTree(text);
-    if (value === undefined && !(tree && findNodeAtLocation(tree, path))) return;
-
-    let edited: string;
-    try {
-      edited = applyEdits(
-        text,
-        modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-      );
-    } catch {
-      throw new ReinsError('invalid', `There is no setting ${path.join('.')}.`);
-    }
+    const edited = editJsonc(text, path, value);
+    if (edited === text) return;
     parseSettings(edited, this.#roster);
     writeFileAtomic.sync(this.path, edited);
     this.#writeSchema();

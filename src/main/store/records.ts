@@ -54,6 +54,8 @@ export interface LaunchRecord {
   /** Why it runs without hooks, where that was known at launch. */
   hooksProblem: string | null;
   hooks: HookRecord;
+  /** The copies of packs that it was given, which are kept while it runs. */
+  packs: string[];
   queue: QueuedInput[];
   /** Set from the moment that the end is decided, which for a stop is before it happens. */
   end: SessionEnd | null;
@@ -70,6 +72,10 @@ export interface SessionRecord {
   model: string | null;
   effort: string | null;
   role: string | null;
+  /** Null is the CLI's own sign-in. */
+  account: string | null;
+  /** As it was at the first launch, so that a resume does not depend on it still being in the settings. */
+  persona: { name: string; guidance: string } | null;
   policy: Policy;
   /** The policy was the user's default, so narrowing the default narrows it too. */
   followsDefault: boolean;

@@ -53,8 +53,8 @@ export class Store {
     return row && JSON.parse(String(row.value));
   }
 
-  savePreference(key: string, value: unknown): void {
-    this.#write(false, 'INSERT OR REPLACE INTO preferences VALUES (?, ?)', [key, JSON.stringify(value)]);
+  savePreference(key: string, value: unknown, durable = false): void {
+    this.#write(durable, 'INSERT OR REPLACE INTO preferences VALUES (?, ?)', [key, JSON.stringify(value)]);
   }
 
   close(): void {

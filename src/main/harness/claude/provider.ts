@@ -12,6 +12,12 @@ const POLICY_ARGS: Record<Policy, string[]> = {
   unrestricted: ['--dangerously-skip-permissions'],
 };
 
+const KEY_VARIABLE = 'REINS_API_KEY';
+const VENDOR_URL = 'https://api.anthropic.com';
+/** Each would send the requests somewhere else than the account's address. */
+const OTHER_ROUTES = { CLAUDE_CODE_USE_BEDROCK: '', CLAUDE_CODE_USE_VERTEX: '', CLAUDE_CODE_USE_FOUNDRY: '' };
+const OTHER_KEYS = { ANTHROPIC_API_KEY: '', ANTHROPIC_AUTH_TOKEN: '', CLAUDE_CODE_OAUTH_TOKEN: '' };
+
 export const provider: Provider = {
   base: ({ options }) => ({
     env: {
@@ -63,6 +69,18 @@ export const provider: Provider = {
       ),
     },
   }),
+
+  packs: (packs) => ({ args: packs.map(({ folder }) => join('--plugin-dir=', folder)) }),
+
+  // The `env` of the user's own settings beats the process's, and only ours beats that. The key cannot go
+  // in a file, so a helper reads it from the environment. That also spares the dialog about a new key.
+  auth: ({ apiKey, baseUrl = VENDOR_URL }) => {
+    const env = { ANTHROPIC_BASE_URL: baseUrl, ...OTHER_ROUTES, ...(apiKey && OTHER_KEYS) };
+    return {
+      env: { ...env, ...(apiKey && { [KEY_VARIABLE]: apiKey }) },
+      config: { env, ...(apiKey && { apiKeyHelper: `printenv ${KEY_VARIABLE}` }) },
+    };
+  },
 
   model: (model) => ({ args: ['--model', model] }),
   effort: (effort) => ({ args: ['--effort', effort] }),

@@ -16,6 +16,9 @@ const POLICY_ARGS: Record<Policy, string[]> = {
 
 const SUBCOMMANDS = { new: [], resume: ['resume'], pick: ['resume'], fork: ['fork'] };
 
+const KEY_VARIABLE = 'REINS_API_KEY';
+const VENDOR_URL = 'https://api.openai.com/v1';
+
 export const provider: Provider = {
   base: ({ conversation, options }) => ({
     args: [
@@ -45,6 +48,20 @@ export const provider: Provider = {
   preflight: hookTrustProbe,
   hooks: (forwarder, { preflight }) => ({
     args: [...hookOverrides(forwarder), ...override('hooks.state', preflight ?? {})],
+  }),
+
+  // A provider of our own reads no other key, and ignores the user's sign-in and their own provider.
+  auth: ({ apiKey, baseUrl = VENDOR_URL }) => ({
+    args: [
+      ...override('model_provider', 'reins'),
+      ...override('model_providers.reins', {
+        name: 'Reins account',
+        base_url: baseUrl,
+        wire_api: 'responses',
+        ...(apiKey && { env_key: KEY_VARIABLE }),
+      }),
+    ],
+    env: { ...(apiKey && { [KEY_VARIABLE]: apiKey }) },
   }),
 
   model: (model) => ({ args: ['-m', model] }),

@@ -21,6 +21,10 @@ export const codex: HarnessRegistration = {
   supportedScopes: ['local'],
   verification: { args: ['--version'], installHint: 'npm install -g @openai/codex' },
   provider,
+  unavailable: {
+    packs: 'Codex reads skills only from its own folders, which Reins does not write to.',
+    role: 'Codex has no flag that starts it as a named agent.',
+  },
   policies: {
     plan: {},
     ask: {},

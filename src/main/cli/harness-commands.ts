@@ -1,0 +1,119 @@
+import type { Command } from 'commander';
+import { ReinsError } from '../../shared/errors.ts';
+import type { Harness } from '../../shared/model.ts';
+import { currentProject } from './current-project.ts';
+import { type Api, withAnyHost } from './host.ts';
+import { print, printJson, printTable, remark } from './output.ts';
+
+export function addHarnessCommands(program: Command): void {
+  program
+    .command('doctor')
+    .description('check the CLIs, the login shell, the settings and the keychain')
+    .argument('[harness]', 'show only this one, with the reason for each thing that it cannot do')
+    .option('--json', 'print JSON')
+    .action(doctor);
+
+  program
+    .command('models')
+    .description("list a harness's models, as its CLI reports them")
+    .argument('<harness>')
+    .option('--roles', 'list its named agents instead')
+    .option('--refresh', 'ask the CLI again, even if it has been asked lately')
+    .option('--json', 'print both as JSON')
+    .action(models);
+}
+
+function pick(harnesses: Harness[], id: string): Harness {
+  const found = harnesses.find((harness) => harness.id === id);
+  if (found) return found;
+  const known = harnesses.map((harness) => harness.id).join(', ');
+  throw new ReinsError('invalid', `There is no harness "${id}". The ids are ${known}.`);
+}
+
+async function models(id: string, options: { roles?: boolean; refresh?: boolean; json?: boolean }) {
+  const { label, models, roles, discoveryProblem } = await withAnyHost(async (api) => {
+    const describe = async () => pick((await api.call('state.get', {})).harnesses, id);
+    await api.call('harnesses.discover', { harness: (await describe()).id, force: options.refresh });
+    return describe();
+  });
+  if (discoveryProblem) {
+    remark(discoveryProblem);
+    process.exitCode = 1;
+  }
+  if (options.json) return printJson({ models, roles });
+  const names = options.roles ? roles : models;
+  if (names.length > 0) print(names.join('\n'));
+  else remark(`${label} lists none.`);
+}
+
+function verdict({ label, enabled, availability }: Harness): string[] {
+  if (!enabled) return ['off', label, 'Turned off in Settings.'];
+  if (availability.status === 'checking') return ['checking', label, ''];
+  if (availability.status === 'ready')
+    return ['ok', label, [availability.version, availability.path].join(' ').trim()];
+  const hint = availability.installHint ? ` Install it with: ${availability.installHint}` : '';
+  return [availability.status, label, availability.message + hint];
+}
+
+function harnessRows(harness: Harness, inFull: boolean): string[][] {
+  const { id, availability, capabilities, unavailable, unverified, discoveryProblem } = harness;
+  const listed = inFull || availability.status === 'ready';
+  const lacking = inFull
+    ? unavailable.map(({ capability, reason }) => `No ${capability}: ${reason}`)
+    : [
+        `Lacks: ${unavailable.map(({ capability }) => capability).join(', ')} ("reins doctor ${id}" says why)`,
+      ];
+  const notes = [
+    unverified && 'Written from its documentation, and not run against the real program.',
+    discoveryProblem,
+    listed && `Has: ${capabilities.join(', ')}`,
+    ...(listed && unavailable.length > 0 ? lacking : []),
+  ];
+  return [verdict(harness), ...notes.flatMap((note) => (note ? [['', '', note]] : []))];
+}
+
+async function examine(api: Api) {
+  const [keychain] = await Promise.all([api.call('keychain.check', {}), api.call('harnesses.refresh', {})]);
+  const state = await api.call('state.get', {});
+  const layers = state.settingsFile.error
+    ? undefined
+    : await api.call('settings.resolve', { project: await currentProject(api) });
+  const file = layers?.projectFile;
+  const projectFile = file && file.status !== 'absent' ? { path: file.path, notice: file.notice } : null;
+  return { ...state, keychain, projectFile };
+}
+
+/** Fails for what is broken. Nobody needs every CLI or a keychain, so a missing one is only reported. */
+async function doctor(only: string | undefined, { json }: { json?: boolean }): Promise<void> {
+  const { version, environment, settings, settingsFile, projectFile, keychain, ...state } =
+    await withAnyHost(examine);
+  const harnesses = only === undefined ? state.harnesses : [pick(state.harnesses, only)];
+  const shellProblem = environment.status === 'failed' ? environment.message : null;
+  const storesKeys = Object.values(settings.harnesses).some(({ accounts }) =>
+    Object.values(accounts ?? {}).some(({ keyId }) => keyId),
+  );
+  const keychainFix =
+    'Start or unlock one, such as gnome-keyring, or give accounts a variable with --key-env.';
+  const rows = [
+    ['ok', 'Reins', version],
+    [shellProblem ? 'broken' : 'ok', 'Login shell', shellProblem ?? ''],
+    [settingsFile.error ? 'broken' : 'ok', 'Settings', settingsFile.error ?? settingsFile.path],
+    ...(projectFile
+      ? [[projectFile.notice ? 'ignored' : 'ok', 'Project', projectFile.notice ?? projectFile.path]]
+      : []),
+    keychain.problem
+      ? [storesKeys ? 'broken' : 'missing', 'Keychain', `${keychain.problem} ${keychainFix}`]
+      : ['ok', 'Keychain', ''],
+    ...harnesses.flatMap((harness) => harnessRows(harness, only !== undefined)),
+  ];
+  if (json) {
+    const found = harnesses.map((harness) => {
+      const { id, enabled, availability, capabilities, unavailable, unverified, discoveryProblem } = harness;
+      return { id, enabled, ...availability, capabilities, unavailable, unverified, discoveryProblem };
+    });
+    printJson({ version, environment, settingsFile, projectFile, keychain, harnesses: found });
+  } else {
+    printTable(rows);
+  }
+  if (rows.some(([status]) => status === 'broken')) process.exitCode = 1;
+}

@@ -1,0 +1,26 @@
+import { createInterface } from 'node:readline/promises';
+import { text } from 'node:stream/consumers';
+
+/** Asks at the terminal. With `hidden`, what is typed is not shown. */
+export async function askLine(question: string, hidden = false): Promise<string> {
+  const { stdin: input, stderr } = process;
+  const lines = createInterface({
+    input,
+    output: hidden ? undefined : stderr,
+    terminal: true,
+    historySize: 0,
+  });
+  // Only now is the terminal's echo off.
+  if (hidden) stderr.write(question);
+  try {
+    return (await lines.question(question)).trim();
+  } finally {
+    lines.close();
+    if (hidden) stderr.write('\n');
+  }
+}
+
+/** From a pipe, or else from a hidden prompt. Never from argv, which other users and shell history can see. */
+export async function readSecret(question: string): Promise<string> {
+  return process.stdin.isTTY ? askLine(question, true) : (await text(process.stdin)).trim();
+}

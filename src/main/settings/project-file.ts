@@ -1,0 +1,107 @@
+import { hash } from 'node:crypto';
+import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { ProjectFileState } from '../../shared/config-api.ts';
+import { messageOf, ReinsError } from '../../shared/errors.ts';
+import type { Project } from '../../shared/model.ts';
+import type { ProjectSettings } from '../../shared/settings.ts';
+import { isInside } from '../projects/folders.ts';
+import type { Store } from '../store/store.ts';
+import { editJsonc } from './jsonc.ts';
+import { parseProjectSettings, type Roster } from './parse-settings.ts';
+
+const MAX_FILE_BYTES = 64 * 1024;
+const LIMITS =
+  'A project may set only defaultPolicy, maxPolicy, guidance, personas, and the model and effort of a harness.';
+
+/** Spells out whatever could hide or reorder text in the review, or drive a terminal. */
+function visible(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
+}
+
+/** A project's `.reins/config.json`, read afresh for each use. Trust is bound to its exact bytes. */
+export class ProjectFile {
+  readonly #project: Project;
+  readonly #store: Store;
+  readonly #roster: Roster;
+  readonly #path: string;
+  readonly #trustKey: string;
+
+  constructor(project: Project, store: Store, roster: Roster) {
+    this.#project = project;
+    this.#store = store;
+    this.#roster = roster;
+    this.#path = join(project.path, '.reins', 'config.json');
+    this.#trustKey = `trust:${project.id}`;
+  }
+
+  /** The settings are empty unless the file is trusted. */
+  read(): { state: ProjectFileState; settings: ProjectSettings } {
+    const found = { path: this.#path, content: '', digest: '' };
+    const ignored = (status: ProjectFileState['status'], why?: string) => ({
+      state: { ...found, status, notice: why ? visible(`${this.#path} is ignored. ${why}`) : null },
+      settings: {},
+    });
+    try {
+      const bytes = this.#bytes();
+      if (!bytes) return ignored('absent');
+      const text = new TextDecoder().decode(bytes);
+      Object.assign(found, { content: visible(text), digest: hash('sha256', bytes) });
+      const settings = this.#parse(text);
+      const trusted = this.#store.preference(this.#trustKey);
+      if (trusted === found.digest) return { state: { ...found, status: 'trusted', notice: null }, settings };
+      return trusted
+        ? ignored('changed', 'It has changed since you trusted it.')
+        : ignored('untrusted', 'You have not trusted it yet.');
+    } catch (error) {
+      return ignored('invalid', messageOf(error));
+    }
+  }
+
+  trust(digest: string | null): void {
+    const { state } = this.read();
+    if (digest !== null && state.digest !== digest) {
+      throw new ReinsError('refused', `${this.#path} changed while you were reading it. Review it again.`);
+    }
+    if (digest !== null && state.status === 'invalid') throw new ReinsError('refused', state.notice ?? '');
+    this.#store.savePreference(this.#trustKey, digest);
+  }
+
+  /** The user's own edit keeps trust, but never extends it to content that they have not seen. */
+  set(path: string[], value: unknown): void {
+    const bytes = this.#bytes();
+    const wasTrusted = !bytes || hash('sha256', bytes) === this.#store.preference(this.#trustKey);
+    const text = bytes ? new TextDecoder().decode(bytes) : '{}\n';
+    const edited = editJsonc(text, path, value);
+    if (edited === text) return;
+    this.#parse(edited);
+    mkdirSync(dirname(this.#path), { recursive: true });
+    writeFileAtomic.sync(this.#path, edited);
+    if (wasTrusted) this.#store.savePreference(this.#trustKey, hash('sha256', edited));
+  }
+
+  #parse(text: string): ProjectSettings {
+    try {
+      return parseProjectSettings(text, this.#roster);
+    } catch (error) {
+      const message = messageOf(error);
+      throw new ReinsError('invalid', message.includes('Unrecognized') ? `${message} ${LIMITS}` : message);
+    }
+  }
+
+  /** The repository decides what is at this path, which may be a link, a pipe or a huge file. */
+  #bytes(): Buffer | undefined {
+    for (const path of [dirname(this.#path), this.#path]) {
+      if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+      if (!isInside(this.#project.path, realpathSync(path))) {
+        throw new ReinsError('refused', `${path} is a link that leads out of the project.`);
+      }
+    }
+    const stat = statSync(this.#path);
+    if (stat.isFile() && stat.size <= MAX_FILE_BYTES) return readFileSync(this.#path);
+    throw new ReinsError('refused', `It must be a plain file of at most ${MAX_FILE_BYTES} bytes.`);
+  }
+}
