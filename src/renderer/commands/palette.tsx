@@ -1,12 +1,15 @@
+import type { Profile } from '@reins/harness-sdk';
 import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { whyNotLaunchable } from '../harnesses/availability.ts';
+import type { Harness } from '../../shared/model.ts';
+import { isMissing, whyNotLaunchable } from '../harnesses/availability.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { type Host, harnessOf, sessionsInOrder, useHost, waitingSessions } from '../host/host-store.ts';
 import { show } from '../layout/layout-store.ts';
 import { launchSession } from '../sessions/actions.ts';
 import { STATE_LABELS, StateIcon } from '../sessions/state-icon.tsx';
+import { useLayers } from '../settings/use-layers.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { afterOverlay } from '../ui/focus.ts';
 import { closeDialog } from '../ui/overlays.ts';
@@ -25,6 +28,8 @@ interface Entry {
   text: string;
   content: ReactNode;
   disabled?: boolean;
+  /** Left out until something is typed. */
+  searchOnly?: boolean;
   run(): void;
 }
 
@@ -49,27 +54,44 @@ function sessionEntries(host: Host): Entry[] {
   });
 }
 
-function launchEntries(host: Host): Entry[] {
-  const { project, paneId } = resolveTarget();
+function launchEntries(
+  harnesses: Harness[],
+  layers: ReturnType<typeof useLayers>,
+  target: ReturnType<typeof resolveTarget>,
+): Entry[] {
+  const { project, paneId } = target;
+  const { settings, projectFile } = layers;
   if (!project) return [];
-  return host.harnesses.flatMap((harness) =>
-    harness.profiles.map((profile) => {
-      const problem = whyNotLaunchable(harness, profile, host.settings);
-      return {
-        id: `launch:${profile.id}`,
-        text: `Launch ${profile.label}`,
-        disabled: problem !== undefined,
-        run: () => void launchSession({ project: project.id, profile: profile.id }, paneId).catch(showError),
-        content: (
-          <>
-            <HarnessIcon harness={harness} />
-            <span className="truncate grow">Launch {profile.label}</span>
-            <small className="truncate">{problem ?? `in ${project.name}`}</small>
-          </>
-        ),
-      };
-    }),
-  );
+  const place = `in ${project.name}${projectFile?.notice ? ', without its own settings' : ''}`;
+  const entry = (harness: Harness, profile: Profile, persona?: string): Entry => {
+    const problem = whyNotLaunchable(harness, profile, settings);
+    const text = persona ? `Launch the ${persona} persona` : `Launch ${profile.label}`;
+    return {
+      id: `launch:${profile.id}:${persona ?? ''}`,
+      text,
+      disabled: problem !== undefined,
+      searchOnly: isMissing(harness),
+      run: () =>
+        void launchSession({ project: project.id, profile: profile.id, persona }, paneId).catch(showError),
+      content: (
+        <>
+          <HarnessIcon harness={harness} />
+          <span className="truncate grow">{text}</span>
+          <small className="truncate">{problem ?? place}</small>
+        </>
+      ),
+    };
+  };
+  // Personas come last, so that those of the project move no other row when they arrive.
+  const personas = Object.entries(settings.personas).flatMap(([name, persona]) => {
+    const harness = harnesses.find(({ id }) => id === persona.harness);
+    const profile = harness?.profiles.find(({ id }) => id === harness.defaultProfile);
+    return harness && profile ? entry(harness, profile, name) : [];
+  });
+  return [
+    ...harnesses.flatMap((harness) => harness.profiles.map((profile) => entry(harness, profile))),
+    ...personas,
+  ];
 }
 
 function commandEntries(): Entry[] {
@@ -83,6 +105,7 @@ function commandEntries(): Entry[] {
 
 function rank(heading: string, entries: Entry[], search: string) {
   const matches = entries
+    .filter(({ searchOnly }) => search !== '' || !searchOnly)
     .map((entry) => ({ ...entry, score: matchScore(entry.text, search) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
@@ -92,10 +115,12 @@ function rank(heading: string, entries: Entry[], search: string) {
 
 export function Palette() {
   // As of opening: rows that moved with every event would slip from under Enter.
-  const [entries] = useState(() => {
+  const [{ harnesses, target, fixed }] = useState(() => {
     const host = useHost.getState();
-    return { Sessions: sessionEntries(host), Actions: commandEntries(), Launch: launchEntries(host) };
+    const fixed = { Sessions: sessionEntries(host), Actions: commandEntries() };
+    return { harnesses: host.harnesses, target: resolveTarget(), fixed };
   });
+  const entries = { ...fixed, Launch: launchEntries(harnesses, useLayers(target.project?.id), target) };
   const [search, setSearch] = useState('');
   const groups = Object.entries(entries)
     .map(([heading, group]) => rank(heading, group, search))

@@ -11,13 +11,17 @@ export function whyUnavailable({ enabled, availability, label }: Harness): strin
 }
 
 export function whyNotLaunchable(harness: Harness, profile: Profile, settings: Settings): string | undefined {
-  const tooWide =
-    profile.posture === 'unrestricted' &&
-    harness.capabilities.includes('policy') &&
-    isWider('unrestricted', settings.maxPolicy);
+  const isUnrestricted = harness.capabilities.includes('policy')
+    ? profile.posture === 'unrestricted'
+    : !isPlainTerminal(harness);
+  const tooWide = isUnrestricted && isWider('unrestricted', settings.maxPolicy);
   return whyUnavailable(harness) ?? (tooWide ? ABOVE_WIDEST : undefined);
 }
 
 export function isPlainTerminal(harness: Harness): boolean {
   return !harness.capabilities.includes('prompt');
+}
+
+export function isMissing({ availability }: Harness): boolean {
+  return availability.status === 'missing';
 }

@@ -9,22 +9,42 @@ import { HarnessIcon } from './harness-icon.tsx';
 
 /** A harness's name, with its version or with what is wrong and how to install it. */
 export function HarnessStatus({ harness }: { harness: Harness }) {
-  const { availability, enabled, label } = harness;
   return (
     <div className="harness-status">
+      <HarnessHeadline harness={harness} />
+      <HarnessProblem harness={harness} />
+    </div>
+  );
+}
+
+export function HarnessHeadline({ harness }: { harness: Harness }) {
+  return (
+    <>
       <HarnessIcon harness={harness} />
-      <strong>{label}</strong>
-      <span className="harness-verdict">{enabled ? <Verdict harness={harness} /> : 'Turned off'}</span>
-      {enabled && 'message' in availability && (
-        <div className="harness-problem">
-          <p>{availability.message}</p>
-          {availability.installHint && (
-            <p className="code-line">
-              <code>{availability.installHint}</code>
-              <CopyButton text={availability.installHint} label={`Copy how to install ${label}`} />
-            </p>
-          )}
-        </div>
+      <strong>{harness.label}</strong>
+      <span className="harness-verdict">
+        {harness.unverified && <span className="badge">Not run against the real program</span>}
+        {harness.enabled ? <Verdict harness={harness} /> : 'Turned off'}
+      </span>
+    </>
+  );
+}
+
+export function HarnessProblem({
+  harness: { availability, discoveryProblem, enabled, label },
+}: {
+  harness: Harness;
+}) {
+  const problem = 'message' in availability ? availability : undefined;
+  if (!enabled || !(problem ?? discoveryProblem)) return null;
+  return (
+    <div className="harness-problem">
+      <p>{problem?.message ?? `${discoveryProblem} You can still type a name.`}</p>
+      {problem?.installHint && (
+        <p className="code-line">
+          <code>{problem.installHint}</code>
+          <CopyButton text={problem.installHint} label={`Copy how to install ${label}`} />
+        </p>
       )}
     </div>
   );

@@ -18,56 +18,67 @@ interface Props {
   onChange(value: string | undefined): void;
 }
 
-export function ModelPicker({ harness, value, fallback, onChange }: Props) {
+export function ModelPicker({ harness, ...choice }: Props) {
+  return <NamePicker label="Model" listed={harness.models} {...choice} />;
+}
+
+export function RolePicker({ harness, ...choice }: Props) {
+  return <NamePicker label="Role" listed={harness.roles} {...choice} />;
+}
+
+/** Offers the names that the CLI listed, and takes any other. */
+function NamePicker(props: Omit<Props, 'harness'> & { label: string; listed: readonly string[] }) {
+  const { label, listed, value, fallback, onChange } = props;
+  const noun = label.toLowerCase();
   const [open, setOpen] = useState(false);
   const [search, setSearch] = useState('');
   const typed = search.trim();
-  const known = new Set([...harness.models, ...(value ? [value] : [])]);
+  const known = new Set([...listed, ...(value ? [value] : [])]);
   const names = [...known].filter((name) => name.toLowerCase().includes(typed.toLowerCase()));
 
   function toggle(next: boolean) {
     setOpen(next);
     setSearch('');
   }
-  const item = (model: string | undefined, label: string) => (
+  const item = (name: string | undefined, text: string) => (
     <Command.Item
-      key={model ?? DEFAULT}
-      value={model ?? DEFAULT}
+      key={name ?? DEFAULT}
+      value={name ?? DEFAULT}
       className="menu-item"
       onSelect={() => {
-        onChange(model);
+        onChange(name);
         toggle(false);
       }}
     >
-      <span className="truncate">{label}</span>
-      {model === value && <Check className="menu-end" aria-hidden />}
+      <span className="truncate">{text}</span>
+      {name === value && <Check className="menu-end" aria-hidden />}
     </Command.Item>
   );
 
   return (
     <Popover.Root modal open={open} onOpenChange={toggle}>
-      <Popover.Trigger className="picker" role="combobox" aria-label="Model" title="Model">
-        <span className="truncate">{value ?? fallback ?? 'Default model'}</span>
+      <Popover.Trigger className="picker" role="combobox" aria-label={label} title={label}>
+        <span className="truncate">{value ?? fallback ?? `Default ${noun}`}</span>
         <ChevronDown className="picker-arrow" aria-hidden />
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content
           className="menu"
-          aria-label="Models"
+          aria-label={`${label}s`}
           onCloseAutoFocus={leavePicker}
           align="start"
           sideOffset={4}
           collisionPadding={8}
         >
-          <Command label="Model name" shouldFilter={false} vimBindings={false} loop>
+          <Command label={`${label} name`} shouldFilter={false} vimBindings={false} loop>
             <Command.Input
               className="menu-search"
-              placeholder="Any model name…"
+              placeholder={`Any ${noun} name…`}
               value={search}
               onValueChange={setSearch}
             />
             <Command.List>
-              {!typed && item(undefined, fallback ? `Default (${fallback})` : 'Default model')}
+              {!typed && item(undefined, fallback ? `Default (${fallback})` : `Default ${noun}`)}
               {names.map((name) => item(name, name))}
               {typed && !known.has(typed) && item(typed, `Use “${typed}”`)}
             </Command.List>

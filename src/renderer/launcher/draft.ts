@@ -5,6 +5,10 @@ import { createJSONStorage, persist } from 'zustand/middleware';
 interface Draft {
   prompt: string;
   profile?: string;
+  persona?: string;
+  /** Null is the CLI's own sign-in. */
+  account?: string | null;
+  role?: string;
   model?: string;
   effort?: string;
   policy?: Policy;

@@ -1,11 +1,12 @@
 import { isWider, type Policy } from '@reins/harness-sdk';
 import { Folder } from 'lucide-react';
-import { ABOVE_WIDEST, whyNotLaunchable, whyUnavailable } from '../harnesses/availability.ts';
-import { HarnessIcon } from '../harnesses/harness-icon.tsx';
-import { EffortPicker, ModelPicker } from '../harnesses/model-pickers.tsx';
+import { AccountPicker } from '../harnesses/account-picker.tsx';
+import { ABOVE_WIDEST } from '../harnesses/availability.ts';
+import { EffortPicker, ModelPicker, RolePicker } from '../harnesses/model-pickers.tsx';
 import { policyChoice } from '../harnesses/policies.tsx';
 import { useLayout } from '../layout/layout-store.ts';
 import { Select } from '../ui/select.tsx';
+import { AgentPicker } from './agent-picker.tsx';
 import { useDraft } from './draft.ts';
 import type { Launch } from './use-launch.ts';
 
@@ -25,32 +26,17 @@ export function ProjectPicker({ projects, project }: Launch) {
   );
 }
 
-export function LaunchOptions({ draft, harnesses, settings, harness, profile, policy, can }: Launch) {
+export function LaunchOptions(launch: Launch) {
+  const { draft, settings, harness, profile, persona, account, policy, can } = launch;
   const defaults = settings.harnesses[harness.id];
-  const profiles = harnesses.flatMap((each) =>
-    each.profiles
-      // A CLI that cannot run says why once, not for each of its profiles.
-      .filter(({ id }) => !whyUnavailable(each) || id === each.defaultProfile || id === profile.id)
-      .map((option) => {
-        const note = whyNotLaunchable(each, option, settings);
-        const icon = <HarnessIcon harness={each} />;
-        return { value: option.id, label: option.label, icon, note, disabled: note !== undefined };
-      }),
-  );
+  const accounts = Object.keys(defaults?.accounts ?? {});
+  const offered = harness.policies.some((each) => each.policy === policy);
   const policies = harness.policies.map((each) =>
     isWider(each.policy, settings.maxPolicy)
       ? { ...policyChoice(each.policy), note: ABOVE_WIDEST, disabled: true }
       : policyChoice(each.policy),
   );
 
-  function chooseProfile(id: string) {
-    const sameHarness = harness.profiles.some((each) => each.id === id);
-    useDraft.setState({
-      profile: id,
-      error: undefined,
-      ...(!sameHarness && { model: undefined, effort: undefined }),
-    });
-  }
   function choosePolicy(next: Policy) {
     const fixedByProfile = profile.posture === 'unrestricted';
     useDraft.setState({ policy: next, ...(fixedByProfile && { profile: harness.defaultProfile }) });
@@ -58,12 +44,12 @@ export function LaunchOptions({ draft, harnesses, settings, harness, profile, po
 
   return (
     <>
-      <Select label="Agent" value={profile.id} choices={profiles} onChange={chooseProfile} />
+      <AgentPicker {...launch} />
       {can('model') && (
         <ModelPicker
           harness={harness}
           value={draft.model}
-          fallback={defaults?.model}
+          fallback={persona?.model ?? defaults?.model}
           onChange={(model) => useDraft.setState({ model })}
         />
       )}
@@ -71,15 +57,38 @@ export function LaunchOptions({ draft, harnesses, settings, harness, profile, po
         <EffortPicker
           harness={harness}
           value={draft.effort}
-          fallback={defaults?.effort}
+          fallback={persona?.effort ?? defaults?.effort}
           onChange={(effort) => useDraft.setState({ effort })}
+        />
+      )}
+      {can('role') && (
+        <RolePicker
+          harness={harness}
+          value={draft.role}
+          fallback={persona?.role}
+          onChange={(role) => useDraft.setState({ role })}
+        />
+      )}
+      {(accounts.length > 0 || account) && (
+        <AccountPicker
+          label="Account"
+          names={accounts}
+          value={account}
+          onChange={(name) => useDraft.setState({ account: name })}
         />
       )}
       {can('policy') && (
         <Select
           label="Policy"
           value={policy}
-          choices={policies}
+          choices={
+            offered
+              ? policies
+              : [
+                  { ...policyChoice(policy), note: `${harness.label} has no such mode.`, disabled: true },
+                  ...policies,
+                ]
+          }
           tone={policy === 'unrestricted' ? 'danger' : undefined}
           onChange={choosePolicy}
         />

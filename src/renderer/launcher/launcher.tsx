@@ -1,14 +1,18 @@
+import { isWider, narrower } from '@reins/harness-sdk';
 import { CornerDownLeft } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { CommandLabel } from '../commands/command-button.tsx';
 import { runCommand } from '../commands/run.ts';
 import { isPlainTerminal, whyUnavailable } from '../harnesses/availability.ts';
-import { EnvironmentNote, HarnessStatus, RecheckButton } from '../harnesses/harness-status.tsx';
+import { HarnessList } from '../harnesses/harness-list.tsx';
+import { EnvironmentNote, RecheckButton } from '../harnesses/harness-status.tsx';
 import { policyChoice } from '../harnesses/policies.tsx';
+import { ErrorNote } from '../settings/fields.tsx';
 import { focusPane, isComposing } from '../ui/focus.ts';
 import { leaveLauncher } from './actions.ts';
 import { useDraft } from './draft.ts';
 import { LaunchOptions, ProjectPicker } from './launch-options.tsx';
+import { ProjectSettingsNote } from './project-settings-note.tsx';
 import { type Launch, useLaunch } from './use-launch.ts';
 import './launcher.css';
 
@@ -93,22 +97,27 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
   );
 }
 
-function Notes({ draft, problem, harness, policy, can }: Launch) {
+function Notes(launch: Launch) {
+  const { draft, problem, harness, profile, persona, settings, policy } = launch;
   const { label, note } = policyChoice(policy);
-  const grantsMore = harness.policies.find((each) => each.policy === policy)?.grantsMore;
-  const error = problem ?? draft.error;
+  const mode = harness.policies.find((each) => each.policy === policy);
+  const wanted = narrower(draft.policy ?? persona?.policy ?? settings.defaultPolicy, settings.maxPolicy);
+  const substitute = wanted !== policy && profile.posture !== 'unrestricted';
   return (
     <div className="launcher-notes">
-      {error && (
-        <p className="note" role="alert" data-tone="danger">
-          {error}
+      <ErrorNote error={problem ?? draft.error} />
+      {mode && !isPlainTerminal(harness) && (
+        <p className="note" data-tone={substitute && isWider(policy, wanted) ? 'warning' : undefined}>
+          <strong>{label}.</strong> {note} {mode.grantsMore}{' '}
+          {substitute && `${harness.label} has no “${policyChoice(wanted).label}” mode.`}
         </p>
       )}
-      {can('policy') && (
+      {harness.unverified && (
         <p className="note">
-          <strong>{label}.</strong> {note} {grantsMore}
+          Reins drives {harness.label} as its documentation says, and was not run against the real program.
         </p>
       )}
+      <ProjectSettingsNote key={launch.project.id} {...launch} />
       <EnvironmentNote />
     </div>
   );
@@ -124,9 +133,7 @@ function MissingAgents({ harnesses }: Launch) {
         <h3>No agent is ready</h3>
         <RecheckButton />
       </header>
-      {agents.map((harness) => (
-        <HarnessStatus key={harness.id} harness={harness} />
-      ))}
+      <HarnessList harnesses={agents} />
     </section>
   );
 }

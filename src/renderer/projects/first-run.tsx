@@ -1,5 +1,6 @@
 import { CommandButton } from '../commands/command-button.tsx';
-import { EnvironmentNote, HarnessStatus, RecheckButton } from '../harnesses/harness-status.tsx';
+import { HarnessList } from '../harnesses/harness-list.tsx';
+import { EnvironmentNote, RecheckButton } from '../harnesses/harness-status.tsx';
 import { useHost } from '../host/host-store.ts';
 import { Logo } from '../ui/logo.tsx';
 import { FolderForm } from './folder-form.tsx';
@@ -20,9 +21,7 @@ export function FirstRun() {
             <h2>On this machine</h2>
             <RecheckButton />
           </header>
-          {harnesses.map((harness) => (
-            <HarnessStatus key={harness.id} harness={harness} />
-          ))}
+          <HarnessList harnesses={harnesses} />
           <EnvironmentNote />
         </section>
       </div>

@@ -1,8 +1,9 @@
 import { Switch } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
 import type { ApiMethods } from '../../shared/api.ts';
 import { api } from '../host/connection.ts';
 import { showError } from '../ui/toasts.tsx';
+import './forms.css';
 
 /** Says whether the host took the value. Undefined goes back to the default. */
 export function saveSetting(
@@ -94,5 +95,35 @@ export function TextRow({ label, note, value, placeholder, save }: TextRowProps)
         onBlur={commit}
       />
     </Row>
+  );
+}
+
+interface FieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
+  label: string;
+  onChange(text: string): void;
+}
+
+/** A line of a form that is sent as a whole. */
+export function Field({ label, onChange, ...input }: FieldProps) {
+  return (
+    <label className="field">
+      {label}
+      <input
+        className="input"
+        autoComplete="off"
+        spellCheck={false}
+        onChange={(event) => onChange(event.target.value)}
+        {...input}
+      />
+    </label>
+  );
+}
+
+export function ErrorNote({ error }: { error: string | undefined }) {
+  if (!error) return null;
+  return (
+    <p className="note" role="alert" data-tone="danger">
+      {error}
+    </p>
   );
 }

@@ -1,11 +1,15 @@
 import type { Harness } from '../../shared/model.ts';
+import { HarnessAbilities } from '../harnesses/harness-abilities.tsx';
 import { EnvironmentNote, HarnessStatus, RecheckButton } from '../harnesses/harness-status.tsx';
 import { EffortPicker, ModelPicker } from '../harnesses/model-pickers.tsx';
+import { useDiscovery } from '../harnesses/use-discovery.ts';
 import { useHost } from '../host/host-store.ts';
+import { AccountSettings } from './account-settings.tsx';
 import { Row, SwitchRow, saveSetting, TextRow } from './fields.tsx';
 
 export function HarnessSettings({ harness }: { harness: Harness }) {
   const own = useHost((host) => host.settings.harnesses[harness.id]);
+  useDiscovery(harness);
   const path = (...keys: string[]) => ['harnesses', harness.id, ...keys];
   function saveArguments(text: string) {
     const words = text
@@ -23,6 +27,7 @@ export function HarnessSettings({ harness }: { harness: Harness }) {
           <RecheckButton />
         </header>
         <HarnessStatus harness={harness} />
+        <HarnessAbilities harness={harness} />
         <EnvironmentNote />
       </section>
       <SwitchRow
@@ -66,6 +71,7 @@ export function HarnessSettings({ harness }: { harness: Harness }) {
           save={saveArguments}
         />
       )}
+      {harness.capabilities.includes('auth') && <AccountSettings harness={harness} />}
     </>
   );
 }

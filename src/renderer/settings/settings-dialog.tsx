@@ -1,5 +1,6 @@
-import { Keyboard, SlidersHorizontal } from 'lucide-react';
+import { Blocks, Keyboard, Package, SlidersHorizontal, UserRound } from 'lucide-react';
 import { Tabs } from 'radix-ui';
+import { type ReactNode, useEffect } from 'react';
 import { shortcutOf } from '../commands/run.ts';
 import { COMMAND_IDS, COMMANDS } from '../commands/table.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
@@ -7,22 +8,41 @@ import { useHost } from '../host/host-store.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { GeneralSettings } from './general-settings.tsx';
 import { HarnessSettings } from './harness-settings.tsx';
+import { HarnessesPage } from './harnesses-page.tsx';
+import { PackSettings } from './pack-settings.tsx';
+import { FIRST_PAGE, useSettingsPage } from './page.ts';
+import { PersonaSettings } from './persona-settings.tsx';
 import './settings.css';
 
+interface Page {
+  id: string;
+  label: string;
+  icon: ReactNode;
+  content: ReactNode;
+  /** A harness's page sits under Harnesses, and shows whether it is installed. */
+  nested?: string;
+}
+
 export function SettingsDialog() {
+  const page = useSettingsPage((state) => state.page);
+  useEffect(() => () => useSettingsPage.setState({ page: FIRST_PAGE }), []);
   const harnesses = useHost((host) => host.harnesses);
   const version = useHost((host) => host.version);
   const error = useHost((host) => host.settingsFile.error);
-  const pages = [
+  const pages: Page[] = [
     {
-      id: 'general',
+      id: FIRST_PAGE,
       label: 'General',
       icon: <SlidersHorizontal aria-hidden />,
       content: <GeneralSettings />,
     },
+    { id: 'personas', label: 'Personas', icon: <UserRound aria-hidden />, content: <PersonaSettings /> },
+    { id: 'packs', label: 'Packs', icon: <Package aria-hidden />, content: <PackSettings /> },
+    { id: 'harnesses', label: 'Harnesses', icon: <Blocks aria-hidden />, content: <HarnessesPage /> },
     ...harnesses.map((harness) => ({
       id: `harness-${harness.id}`,
       label: harness.label,
+      nested: harness.availability.status,
       icon: <HarnessIcon harness={harness} />,
       content: <HarnessSettings harness={harness} />,
     })),
@@ -31,15 +51,21 @@ export function SettingsDialog() {
 
   return (
     <Dialog title="Settings" className="settings">
-      <Tabs.Root className="settings-body" defaultValue="general" orientation="vertical">
+      <Tabs.Root
+        className="settings-body"
+        value={page}
+        onValueChange={(next) => useSettingsPage.setState({ page: next })}
+        orientation="vertical"
+      >
         <div className="settings-side">
           <Tabs.List aria-label="Settings pages">
-            {pages.map(({ id, label, icon }) => (
+            {pages.map(({ id, label, icon, nested }) => (
               // A field must lose the focus, and so be saved, before its page goes away.
               <Tabs.Trigger
                 key={id}
                 className="menu-item"
                 value={id}
+                data-nested={nested}
                 onMouseDown={(event) => event.currentTarget.focus()}
               >
                 {icon}
