@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 /** Programs that are not named like their package. */
-const PACKAGES = { 'xvfb-run': 'xvfb', setpriv: 'util-linux' };
+const PACKAGES = { 'gnome-keyring-daemon': 'gnome-keyring', 'xvfb-run': 'xvfb', setpriv: 'util-linux' };
 
 export const findProgram = (name) =>
   process.env.PATH.split(delimiter)

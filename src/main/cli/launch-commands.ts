@@ -126,7 +126,7 @@ function readPrompt(file: string): string {
 }
 
 /** Prints the session's id, unless its CLI fails to start. */
-function start(
+export function start(
   yes: boolean | undefined,
   launch: (api: Api, consent?: string) => Promise<Session>,
 ): Promise<void> {
