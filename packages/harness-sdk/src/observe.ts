@@ -10,6 +10,11 @@ export interface Reading {
   readonly detail?: string;
 }
 
+export interface ScreenReading extends Reading {
+  /** The screen states this outright, so it overrules a hook that no later one has corrected. */
+  readonly sure?: boolean;
+}
+
 /** The visible rows of a terminal. */
 export interface Screen {
   readonly lines: readonly string[];
@@ -33,7 +38,10 @@ export interface Surface {
 export interface HookReading {
   readonly reading?: Reading;
   /** The process is in this conversation from now on. It has history of its own if it is `saved`. */
-  readonly conversation?: { readonly id: string; readonly kind: 'empty' | 'forked' | 'saved' };
+  readonly conversation?:
+    | { readonly id: string; readonly kind: 'empty' | 'forked' | 'saved' }
+    /** A new one, which gets its id with its first turn. */
+    | { readonly id: null; readonly kind: 'empty' };
   /** The user submitted this prompt. */
   readonly prompt?: string;
   /** The ids of the subagents that are running now. */
@@ -59,8 +67,22 @@ export interface ObserveAdapter {
   hook?(event: string, payload: JsonObject, subagents: readonly string[]): HookReading | undefined;
   /** Whether a hook fires at launch. Otherwise none is expected before the first prompt. */
   readonly hookAtLaunch?: boolean;
+  /** The CLI draws long before it gives any evidence, and stays `starting` meanwhile. */
+  readonly slowStart?: true;
   title?(title: string): TitleReading | undefined;
-  screen?(surface: Surface): Reading | undefined;
+  screen?(surface: Surface): ScreenReading | undefined;
+  /**
+   * For a CLI that draws its input box too early: whether it has finished starting. `resumed` says that it
+   * has a history to load. Until then the session is `starting`, and nothing is typed into it.
+   */
+  isReady?(surface: Surface, resumed: boolean): boolean;
+  /** How much longer a CLI with a history to load stays `starting` once it looks ready. */
+  readonly settleAfterResumeMs?: number;
+  /**
+   * The slash commands, without the slash, that leave the conversation with no hook to say so at once. After
+   * the user has entered one, a resume asks first, unless a hook has named the conversation since.
+   */
+  readonly leaveCommands?: readonly string[];
 }
 
 /** How automated input reaches a running CLI. */
@@ -71,6 +93,8 @@ export interface InputAdapter {
   isComposerEmpty(surface: Surface): boolean;
   /** Rewrites text that the CLI would take for a command of its own, so that it stays text. */
   literal?(text: string): string;
+  /** For a CLI that takes an early Enter as part of the paste: the pause after the pasted text is drawn. */
+  readonly enterAfterMs?: number;
 }
 
 /** What the host can tell a CLI through a hook's answer. */

@@ -48,6 +48,16 @@ function dialogHeading({ lines }: Screen): string | undefined {
   );
 }
 
+/** The text of a box with round corners that ends the screen, without its borders or those of boxes in it. */
+export function boxAtBottom({ lines }: Screen): string[] | undefined {
+  const end = lines.findLastIndex((line) => line.trim() !== '');
+  if (!/^ ?╰/.test(lines[end] ?? '')) return undefined;
+  return lines
+    .slice(lines.findLastIndex((line, y) => y < end && !/^ ?│/.test(line)) + 1, end)
+    .map((line) => line.replace(/[│╭╮╰╯─]/g, '').trim())
+    .filter(Boolean);
+}
+
 /**
  * Recognises a dialog or menu by closing hints such as "enter to confirm · esc to cancel". Ask only when no
  * input box is on screen, so that an answer which happens to end in those words is not taken for one.

@@ -2,6 +2,7 @@ import type { InputAdapter } from '@reins/harness-sdk';
 
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
+export const ENTER = '\r';
 const CONTROL_PICTURES = 0x2400;
 
 /** A control character could end the paste or act as a key, so it is shown as its symbol instead. */
@@ -16,5 +17,5 @@ function printable(text: string): string {
 export function keystrokes(text: string, literal: InputAdapter['literal'], bracketed: boolean): string {
   const clean = printable(text).replace(/\n+$/, '');
   const body = literal?.(clean) ?? clean;
-  return bracketed ? `${PASTE_START}${body}${PASTE_END}\r` : `${body}\r`;
+  return bracketed ? `${PASTE_START}${body}${PASTE_END}${ENTER}` : `${body}${ENTER}`;
 }

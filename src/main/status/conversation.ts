@@ -17,6 +17,7 @@ export function followHook(
   at: number,
 ): ConversationRecord {
   const known = { id, switchedTo: null, unwatched: false };
+  if (id === null) return { ...known, since: at, saved: false, origin: { kind: 'new' } };
   if (before.id === id || before.id === null) {
     const since = currentId(before) === id ? before.since : at;
     return { ...before, ...known, since, saved: before.saved || kind === 'saved' };

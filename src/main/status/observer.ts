@@ -4,14 +4,20 @@ import { nativeId } from '../../shared/names.ts';
 import type { TerminalFacts } from '../keeper/protocol.ts';
 import type { SessionRecord } from '../store/records.ts';
 import { followHook, followTitle } from './conversation.ts';
+import { LeaveWatch, leaveCommandsOf } from './leave-watch.ts';
 import { plainLine } from './plain-text.ts';
 import { reduceStatus, type Verdict } from './reducer.ts';
+import { WarmUp } from './warm-up.ts';
 
 export const MAX_TITLE_LENGTH = 80;
 const MAX_DETAIL_LENGTH = 400;
 const MAX_SUBAGENTS = 100;
 /** How long after it was due a hook may arrive. */
 const HOOK_GRACE_MS = 3000;
+
+export function describeFault(adapter: string, label: string, error: unknown): string {
+  return `The ${adapter} adapter of ${label} failed: ${messageOf(error)}`;
+}
 
 export interface HookEvent {
   event: string;
@@ -27,25 +33,41 @@ export interface Assessment extends Verdict {
 export class Observer {
   readonly #harness: HarnessRegistration;
   readonly #record: SessionRecord;
+  readonly #leaveWatch: LeaveWatch | undefined;
+  /** The launch has a history to load. */
+  readonly #resumed: boolean;
+  readonly #warmUp: WarmUp;
   #adapterFault: string | null = null;
   #hookDueAt: number | undefined;
+  #hooksAreOff = false;
+  #lastTitle: TerminalFacts['recentTitles'][number] | undefined;
+  #wasWorking = false;
+  #drawnTurns = 0;
+  #reportedTurns = 0;
 
   constructor(harness: HarnessRegistration, record: SessionRecord) {
     this.#harness = harness;
     this.#record = record;
+    const commands = leaveCommandsOf(harness);
+    this.#leaveWatch = commands && new LeaveWatch(commands);
+    this.#resumed = record.conversation.saved || record.conversation.origin.kind === 'fork';
+    this.#warmUp = new WarmUp(this.#resumed ? (harness.observe?.settleAfterResumeMs ?? 0) : 0);
   }
 
   /** Seeing the same events again in order, as after a crash, leaves the same record. */
   hook({ event, payload, at }: HookEvent): void {
     const record = this.#record;
     const { hooks } = record.launch;
+    // Some CLIs give a fork an id of their own, which is no switch.
+    const namesFork = !hooks.heard && record.conversation.origin.kind === 'fork' && !record.launch.cameUp;
     hooks.heard = true;
     const said = this.#guard('hook', () => this.#harness.observe?.hook?.(event, payload, hooks.subagents));
     if (!said) return;
 
-    if (said.conversation && nativeId.safeParse(said.conversation.id).success) {
+    if (said.conversation && nativeId.nullable().safeParse(said.conversation.id).success) {
       const { id } = record.conversation;
-      if (id !== null && id !== said.conversation.id) record.titles = { user: record.titles.user };
+      if (id !== null && id !== said.conversation.id && !namesFork)
+        record.titles = { user: record.titles.user };
       record.conversation = followHook(record.conversation, said.conversation, at);
     }
     if (said.reading) {
@@ -65,18 +87,20 @@ export class Observer {
 
   /** A count that grows with each turn, from the same source as the state, so the two never disagree. */
   turns(facts: TerminalFacts): number {
-    const reports = facts.reports.length > 0 || facts.turnsStarted > 0;
-    return reports ? facts.turnsStarted : this.#record.launch.hooks.prompts;
+    if (hasReports(facts)) return facts.turnsStarted;
+    return this.#record.launch.hooks.prompts + (this.#isOnlyDrawn(facts) ? this.#drawnTurns : 0);
   }
 
   assess(facts: TerminalFacts, now: number): Assessment {
-    const { launch } = this.#record;
-    const { observe, provider } = this.#harness;
-    const title = this.#guard('title', () => observe?.title?.(facts.title));
+    const { launch, conversation } = this.#record;
+    const { observe } = this.#harness;
+    this.#leaveWatch?.follow(conversation, facts.screen, facts.outputAt);
+    const title = this.#readTitle(facts.title);
     if (title) this.#followTitle(title, facts.titleAt);
-    if (this.turns(facts) > 0) launch.firstPrompt = null;
+    const workedInTitle = this.#isOnlyDrawn(facts) && this.#workedInTitle(facts);
+    if (workedInTitle || this.turns(facts) > 0) launch.firstPrompt = null;
 
-    const verdict = reduceStatus(
+    const found = reduceStatus(
       {
         reports: facts.reports,
         hook: launch.hooks.last,
@@ -86,22 +110,60 @@ export class Observer {
         outputAt: facts.outputAt,
         startedAt: launch.startedAt,
         awaitsFirstTurn: launch.firstPrompt !== null,
-        announcesItself: provider.hooks !== undefined,
+        announcesItself: launch.hasHooks && !observe?.isReady,
+        slowStart: observe?.slowStart && !launch.cameUp,
       },
       now,
     );
-    if (verdict.state === 'working' && verdict.evidence !== 'hook') launch.firstPrompt = null;
+    const verdict = launch.cameUp ? found : this.#whileWarmingUp(found, facts, now);
+    const isWorking = verdict.state === 'working';
+    const beganTurn = (isWorking || workedInTitle) && !this.#wasWorking;
+    if (beganTurn) this.#drawnTurns++;
+    this.#wasWorking = isWorking;
+    if (isWorking && verdict.evidence !== 'hook') launch.firstPrompt = null;
     launch.cameUp ||= ['idle', 'working', 'error'].includes(verdict.state);
 
-    const hooksOffAt = this.#watchForHooks(facts, title, verdict, now);
+    const hadTurn = beganTurn || facts.turnsStarted > this.#reportedTurns;
+    this.#reportedTurns = facts.turnsStarted;
+    const hooksOffAt = this.#followWithoutHooks(hadTurn, title, now);
+    this.#hooksAreOff = hooksOffAt <= now;
     const hooksOff = `${this.#harness.label} is not running Reins's hooks. They may be disabled in its settings.`;
     const expiresAt = Math.min(verdict.expiresAt ?? Infinity, hooksOffAt > now ? hooksOffAt : Infinity);
     return {
       ...verdict,
       detail: verdict.detail && plainLine(verdict.detail, MAX_DETAIL_LENGTH),
       expiresAt: expiresAt === Infinity ? undefined : expiresAt,
-      limitedDetection: this.#adapterFault ?? launch.hooksProblem ?? (hooksOffAt <= now ? hooksOff : null),
+      limitedDetection: this.#adapterFault ?? launch.hooksProblem ?? (this.#hooksAreOff ? hooksOff : null),
     };
+  }
+
+  #isOnlyDrawn(facts: TerminalFacts): boolean {
+    return !hasReports(facts) && (!this.#record.launch.hasHooks || this.#hooksAreOff);
+  }
+
+  #readTitle(title: string): TitleReading | undefined {
+    return this.#guard('title', () => this.#harness.observe?.title?.(title));
+  }
+
+  /** A short turn shows only in a title that has been replaced already. */
+  #workedInTitle({ recentTitles }: TerminalFacts): boolean {
+    const last = this.#lastTitle;
+    const seen = recentTitles.findLastIndex(({ text, at }) => text === last?.text && at === last.at);
+    this.#lastTitle = recentTitles.at(-1);
+    return recentTitles
+      .slice(seen + 1)
+      .some(
+        ({ text, at }) =>
+          at >= this.#record.conversation.since && this.#readTitle(text)?.reading?.state === 'working',
+      );
+  }
+
+  #whileWarmingUp(verdict: Verdict, facts: TerminalFacts, now: number): Verdict {
+    if (verdict.state === 'needs-you') this.#warmUp.restart();
+    if (verdict.state !== 'idle' && verdict.state !== 'error') return verdict;
+    const isReady = this.#guard('screen', () => this.#harness.observe?.isReady?.(facts, this.#resumed));
+    const expiresAt = this.#warmUp.endsAt(isReady ?? true, now);
+    return now < expiresAt ? { state: 'starting', detail: null, evidence: 'process', expiresAt } : verdict;
   }
 
   #followTitle({ name, conversationPrefix: prefix }: TitleReading, at: number): void {
@@ -115,20 +177,17 @@ export class Observer {
   }
 
   /** Returns the time from which the silence of hooks means that they are off. */
-  #watchForHooks(
-    facts: TerminalFacts,
-    title: TitleReading | undefined,
-    verdict: Verdict,
-    now: number,
-  ): number {
+  #followWithoutHooks(hadTurn: boolean, title: TitleReading | undefined, now: number): number {
     const { launch, conversation } = this.#record;
-    if (!this.#harness.provider.hooks || launch.hooks.heard) return Infinity;
-    const hadTurn = facts.turnsStarted > 0 || verdict.state === 'working';
-    if (hadTurn) {
+    const { provider, observe } = this.#harness;
+    if (launch.hooks.heard) return Infinity;
+    if (hadTurn && provider.resume) {
       conversation.saved = true;
-      conversation.unwatched = title?.conversationPrefix === undefined;
+      // Nothing else would show a switch.
+      if (!this.#leaveWatch) conversation.unwatched = title?.conversationPrefix === undefined;
     }
-    if (hadTurn || (this.#harness.observe?.hookAtLaunch && launch.cameUp)) this.#hookDueAt ??= now;
+    if (!launch.hasHooks) return Infinity;
+    if (hadTurn || (observe?.hookAtLaunch && launch.cameUp)) this.#hookDueAt ??= now;
     return (this.#hookDueAt ?? Infinity) + HOOK_GRACE_MS;
   }
 
@@ -137,8 +196,12 @@ export class Observer {
     try {
       return run();
     } catch (error) {
-      this.#adapterFault = `The ${adapter} adapter of ${this.#harness.label} failed: ${messageOf(error)}`;
+      this.#adapterFault = describeFault(adapter, this.#harness.label, error);
       return undefined;
     }
   }
+}
+
+function hasReports({ reports, turnsStarted }: TerminalFacts): boolean {
+  return reports.length > 0 || turnsStarted > 0;
 }

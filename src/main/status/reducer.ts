@@ -1,4 +1,4 @@
-import type { Reading } from '@reins/harness-sdk';
+import type { Reading, ScreenReading } from '@reins/harness-sdk';
 import type { Status } from '../../shared/model.ts';
 import type { StatusReport } from '../keeper/protocol.ts';
 
@@ -8,6 +8,8 @@ const START_GRACE_MS = 5000;
 const SILENT_START_MS = 60_000;
 /** How long an idle CLI may still be about to take its first prompt. */
 const FIRST_PROMPT_GRACE_MS = 10_000;
+/** How long a CLI gets to draw what a hook has announced. */
+const DRAW_GRACE_MS = 3000;
 
 /** Everything known about a running CLI. Sources are listed from the most to the least trusted. */
 export interface Evidence {
@@ -15,7 +17,7 @@ export interface Evidence {
   hook: { reading: Reading; at: number } | null;
   subagents: number;
   title: { reading: Reading; at: number } | null;
-  screen: Reading | null;
+  screen: ScreenReading | null;
   /** When it last wrote anything, or 0. */
   outputAt: number;
   startedAt: number;
@@ -23,17 +25,19 @@ export interface Evidence {
   awaitsFirstTurn: boolean;
   /** It announces its state once ready, so an input box drawn before that proves nothing. */
   announcesItself: boolean;
+  /** It draws long before it gives any evidence. */
+  slowStart?: boolean;
 }
 
 export interface Verdict extends Status {
-  /** When the verdict changes by itself, if no new evidence comes. Only `starting` ever does. */
+  /** When the verdict changes by itself, if no new evidence comes. */
   expiresAt?: number;
 }
 
-/** No timeout ends `working`: a tool call may be silent for as long as it likes. */
+/** No timeout alone ends `working`: a tool call may be silent for as long as it likes. */
 export function reduceStatus(evidence: Evidence, now: number): Verdict {
   const main = evidence.reports.find(({ id }) => id === '');
-  const found = waiting(evidence, main) ?? (main ? reported(evidence, main) : inferred(evidence));
+  const found = waiting(evidence, main) ?? (main ? reported(evidence, main) : inferred(evidence, now));
   const startingUntil = startDeadline(evidence, found, main);
   if (now < startingUntil)
     return { state: 'starting', detail: null, evidence: 'process', expiresAt: startingUntil };
@@ -45,8 +49,8 @@ function startDeadline(
   found: Status | undefined,
   main: StatusReport | undefined,
 ): number {
-  const { startedAt, outputAt, awaitsFirstTurn, announcesItself } = evidence;
-  if (!found) return startedAt + (outputAt === 0 ? SILENT_START_MS : START_GRACE_MS);
+  const { startedAt, outputAt, awaitsFirstTurn, announcesItself, slowStart } = evidence;
+  if (!found) return startedAt + (outputAt === 0 || slowStart ? SILENT_START_MS : START_GRACE_MS);
   if (found.state !== 'idle') return 0;
   if (awaitsFirstTurn) return (main?.at ?? outputAt) + FIRST_PROMPT_GRACE_MS;
   return announcesItself && !main && !evidence.hook ? startedAt + START_GRACE_MS : 0;
@@ -83,8 +87,14 @@ function reported({ reports, subagents }: Evidence, main: StatusReport): Status 
 }
 
 /** Hooks do not mark every interrupt or answered dialog, so later drawing can overrule the last one. */
-function inferred({ hook, subagents, title, screen, outputAt }: Evidence): Status | undefined {
+function inferred(evidence: Evidence, now: number): Verdict | undefined {
+  const { hook, subagents, title, screen, outputAt } = evidence;
   const drawn = drawnStatus(title?.reading, screen);
+  if (hook && screen?.sure && subagents === 0 && contradicts(screen, hook.reading)) {
+    // A hook can also arrive after the last drawing, as when Esc overtakes it.
+    const expiresAt = hook.at + DRAW_GRACE_MS;
+    return outputAt > hook.at || now >= expiresAt ? drawn : { ...status(hook.reading, 'hook'), expiresAt };
+  }
   const asked = hook?.reading.state === 'needs-you';
   if (asked && !(screen && outputAt > hook.at)) return status(hook.reading, 'hook');
   if (subagents > 0) return status({ state: 'working' }, 'hook');
@@ -93,10 +103,15 @@ function inferred({ hook, subagents, title, screen, outputAt }: Evidence): Statu
   return retitled && hook.reading.state !== 'error' ? drawn : status(hook.reading, 'hook');
 }
 
+/** An agent that has failed looks idle. */
+function contradicts(screen: Reading, hook: Reading): boolean {
+  return screen.state !== hook.state && !(screen.state === 'idle' && hook.state === 'error');
+}
+
 /** A narrow pane or a tall status line hides signs of work, so either source may claim it. */
 function drawnStatus(title: Reading | undefined, screen: Reading | null): Status | undefined {
   if (title?.state === 'working') return status(title, 'title');
-  if (screen?.state === 'working') return status(screen, 'screen');
+  if (screen?.state === 'working' || screen?.state === 'error') return status(screen, 'screen');
   if (title) return status(title, 'title');
   return screen ? status(screen, 'screen') : undefined;
 }
