@@ -121,7 +121,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   };
   const connect = connector(gate, handlers, log);
 
-  void catalog.refresh();
+  void login.refresh();
   await supervisor.start();
   const commands = await listenForCommands(data.hostSocket, connect);
   return { gate, connect, feed, settings, serve, quit };

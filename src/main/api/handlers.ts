@@ -63,6 +63,7 @@ export function createHandlers(
     'state.watch': (_, context) => {
       // Someone is looking, so a launch is likely. A failure is reported to that launch.
       keepers.current().catch(() => {});
+      void parts.catalog.verifyNew();
       return feed.watch(context);
     },
 

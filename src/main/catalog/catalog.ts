@@ -9,6 +9,7 @@ import {
   policiesOf,
   whyUnavailable,
 } from '@reins/harness-sdk';
+import * as z from 'zod';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import type { Availability, Harness } from '../../shared/model.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -25,6 +26,8 @@ const PROBE_LIMIT_MS = 15_000;
 /** A shell can read its own profile, so it waits only this long for Reins to have done so. */
 const SHELL_WAIT_MS = 1000;
 
+const knownVersion = z.object({ stamp: z.string(), version: z.string() });
+
 /** How to start a harness's CLI on this machine. */
 export interface Installed {
   file: string;
@@ -37,9 +40,11 @@ export class Catalog {
   readonly changed = new Signal();
   readonly roster: readonly HarnessRegistration[];
   readonly #login: LoginEnvironment;
+  readonly #store: Store;
   readonly #version: string;
   readonly #discovery: Discovery;
   readonly #availability = new Map<string, Availability>();
+  #verifying = Promise.resolve();
   readonly #preflights = new Map<string, { stamp: string; result: Promise<Json> }>();
 
   constructor(
@@ -52,7 +57,9 @@ export class Catalog {
     this.#discovery.changed.on(() => this.changed.emit());
     this.roster = roster;
     this.#login = login;
+    this.#store = store;
     this.#version = version;
+    login.changed.on(() => this.#lookForAll());
   }
 
   find(id: string): HarnessRegistration | undefined {
@@ -93,13 +100,16 @@ export class Catalog {
     }));
   }
 
-  /** Reads the login shell's environment, then verifies every CLI. */
+  /** Reads the login shell's environment again, then runs every CLI that is found. */
   async refresh(): Promise<void> {
-    this.#availability.clear();
-    const verify = (harness: HarnessRegistration) => this.#verify(harness);
-    const shells = this.roster.filter((harness) => typeof harness.command !== 'string');
-    await Promise.all([...shells.map(verify), this.#login.refresh()]);
-    await Promise.all(this.roster.map(verify));
+    await this.#login.refresh();
+    await this.#verifyEach(true);
+  }
+
+  /** Runs the CLIs whose version is not known. Some take seconds, so it is for when someone is looking. */
+  async verifyNew(): Promise<void> {
+    await this.#login.settled();
+    await this.#verifyEach(false);
   }
 
   /** Asks an installed CLI for its models and roles, unless it has lately. */
@@ -114,9 +124,8 @@ export class Catalog {
     const isShell = typeof harness.command !== 'string';
     const hasLoginEnv = await this.#login.settled(isShell ? SHELL_WAIT_MS : undefined);
     const found = this.#look(harness);
-    if ((found.status === 'ready') !== (this.#availability.get(harness.id)?.status === 'ready')) {
-      void this.#verify(harness);
-    }
+    const wasMissing = this.#availability.get(harness.id)?.status === 'missing';
+    if (wasMissing !== (found.status === 'missing')) this.#show(harness, found);
     if (found.status !== 'ready') {
       const hint = found.installHint ? ` Install it with: ${found.installHint}` : '';
       throw new ReinsError('refused', found.message + hint);
@@ -148,7 +157,10 @@ export class Catalog {
   #look(harness: HarnessRegistration): Exclude<Availability, { status: 'checking' }> {
     const command = typeof harness.command === 'string' ? harness.command : this.#login.shell;
     const path = findCommand(command, this.#login.env.PATH);
-    if (path !== undefined) return { status: 'ready', path, version: null };
+    if (path !== undefined) {
+      const known = knownVersion.safeParse(this.#store.preference(`version:${harness.id}`)).data;
+      return { status: 'ready', path, version: known?.stamp === programStamp(path) ? known.version : null };
+    }
     const { state } = this.#login;
     const cause = state.status === 'failed' ? ` ${state.message}` : '';
     return {
@@ -158,19 +170,42 @@ export class Catalog {
     };
   }
 
-  async #verify(harness: HarnessRegistration): Promise<void> {
-    let found = this.#look(harness);
-    if (found.status === 'ready' && harness.verification) {
-      const { args, installHint } = harness.verification;
-      try {
-        const read = (stdout: string) => /(\d+\.\d+[\w.+-]*?)\.?\s/.exec(stdout)?.[1];
-        found = { ...found, version: await this.#probe(found.path, { args, read }) };
-      } catch (error) {
-        const message = `"${[found.path, ...args].join(' ')}" failed: ${messageOf(error)}.`;
-        found = { status: 'broken', message, installHint };
-      }
+  #lookForAll(): void {
+    for (const harness of this.roster) {
+      const needsPath = typeof harness.command === 'string' && this.#login.state.status === 'waiting';
+      this.#availability.set(harness.id, needsPath ? { status: 'checking' } : this.#look(harness));
     }
-    this.#availability.set(harness.id, found);
     this.changed.emit();
+  }
+
+  #show(harness: HarnessRegistration, availability: Availability): void {
+    this.#availability.set(harness.id, availability);
+    this.changed.emit();
+  }
+
+  /** One at a time, so that the window and the agents keep the other cores. */
+  #verifyEach(again: boolean): Promise<void> {
+    this.#verifying = this.#verifying.then(async () => {
+      for (const harness of this.roster) {
+        const found = this.#availability.get(harness.id);
+        if (found?.status === 'ready' && (again || found.version === null))
+          await this.#verify(harness, found.path);
+      }
+    });
+    return this.#verifying;
+  }
+
+  async #verify(harness: HarnessRegistration, path: string): Promise<void> {
+    if (!harness.verification) return;
+    const { args, installHint } = harness.verification;
+    try {
+      const read = (stdout: string) => /(\d+\.\d+[\w.+-]*?)\.?\s/.exec(stdout)?.[1];
+      const version = await this.#probe(path, { args, read });
+      this.#store.savePreference(`version:${harness.id}`, { stamp: programStamp(path), version });
+      this.#show(harness, { status: 'ready', path, version });
+    } catch (error) {
+      const message = `"${[path, ...args].join(' ')}" failed: ${messageOf(error)}.`;
+      this.#show(harness, { status: 'broken', message, installHint });
+    }
   }
 }
