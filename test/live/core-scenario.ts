@@ -11,8 +11,8 @@ export async function coreScenario(world, profile, { flags = [], beforeKill } = 
   const { reins, model } = world;
   const first = ask.hold('core', 'amber');
   const id = await launch(world, profile, `--prompt=${first}`, ...flags);
-  await requestFor(world, first);
   await reins.wait(id, 'working');
+  await requestFor(world, first);
   model.release('core');
   await finished(world, id, answerTo('amber'));
   expect(await say(world, id, 'birch')).toEqual([first, 'birch']);

@@ -1,3 +1,4 @@
+export * from './account-provider.ts';
 export * from './capabilities.ts';
 export * from './compose.ts';
 export * from './extra-args.ts';

@@ -1,18 +1,29 @@
 import type { HarnessRegistration } from '@reins/harness-sdk';
-import { provider } from './provider.ts';
+import { input, observe } from './adapters.ts';
+import { discovery } from './discovery.ts';
+import { KEY_ENV, provider } from './provider.ts';
 import { transcript } from './transcript.ts';
 
 export const opencode: HarnessRegistration = {
   id: 'opencode',
-  label: 'Opencode',
-  icon: { path: 'M5 5h14v14H5zM9 12h6', color: '#8a909c' },
+  label: 'OpenCode',
+  icon: { path: 'M6 4h12v16H6zM10 12h4v4h-4z', color: '#a39e93' },
   command: 'opencode',
-  profiles: [{ id: 'opencode', label: 'Opencode', posture: 'default' }],
+  profiles: [
+    { id: 'opencode', label: 'OpenCode', posture: 'default' },
+    { id: 'opencode-resume', label: 'OpenCode: pick a conversation', posture: 'resume' },
+    { id: 'opencode-unrestricted', label: 'OpenCode: unrestricted', posture: 'unrestricted' },
+  ],
   defaultProfile: 'opencode',
   supportedScopes: ['local'],
-  verification: { args: ['--version'], installHint: 'see the documentation of Opencode' },
+  verification: { args: ['--version'], installHint: 'npm install -g opencode-ai' },
   provider,
+  policies: { plan: {}, ask: {}, 'accept-edits': {}, unrestricted: {} },
+  efforts: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
+  extraFlags: { '--log-level': 'value' },
+  parentMarkers: ['AGENT', 'OPENCODE', 'OPENCODE_PID', KEY_ENV],
+  observe,
+  input,
   transcript,
-  // Remove this once the harness has been run against the real program.
-  unverified: true,
+  discovery,
 };

@@ -1,7 +1,50 @@
-import type { Provider } from '@reins/harness-sdk';
+import { accountProvider, filePath, json, mergeObjects, type Provider } from '@reins/harness-sdk';
+import { extension } from './extension.ts';
+import { literal } from './literal.ts';
 
-// Fill only the slots that the CLI has a safe per-launch surface for. See docs/harness-authoring.md.
+export const KEY_ENV = 'PI_ACCOUNT_KEY';
+
+const MODULE = `import settings from './settings.json' with { type: 'json' };
+export default (pi) => (${extension})(pi, settings);
+`;
+
+/** `config` collects the settings of one extension, which does all that Pi has no flag for. */
 export const provider: Provider = {
-  model: (model) => ({ args: ['--model', model] }),
-  prompt: (prompt) => ({ args: ['--', prompt] }),
+  base: ({ options }) => ({
+    args: ['--tui-mode', options.fullScreen ? 'fullscreen' : 'regular'],
+    env: { PI_PROGRAM_STATUS: '1' },
+  }),
+  create: ({ id }) => ({ args: ['--session-id', id] }),
+  // `--session-id` would silently begin an empty conversation if it did not find this one.
+  resume: ({ id }) => ({ args: ['--session', id] }),
+  fork: ({ from, id }) => ({ args: ['--fork', from, '--session-id', id] }),
+  pick: () => ({ args: ['--resume'] }),
+
+  mcp: (endpoint) => ({ config: { mcp: { ...endpoint } } }),
+  guidance: (guidance) => ({ config: { guidance } }),
+  hooks: ({ command }) => ({ config: { hooks: { session: command('session'), prompt: command('prompt') } } }),
+  packs: (packs) => ({ args: packs.flatMap(({ skills }) => (skills ? ['--skill', skills] : [])) }),
+  auth: ({ apiKey, baseUrl }) => ({
+    env: apiKey && { [KEY_ENV]: apiKey },
+    config: { account: { ...(apiKey && { keyEnv: KEY_ENV }), ...(baseUrl && { baseUrl }) } },
+  }),
+  model: (model) => ({ args: ['--model', model], config: { model } }),
+  effort: (effort) => ({ args: ['--thinking', effort] }),
+  policy: (policy) => ({ config: { policy } }),
+
+  // Pi has no approvals of its own. It exits if an extension fails to load, so it never starts without the gate.
+  config: (settings) => ({
+    args: ['--extension', filePath('reins.mjs')],
+    files: {
+      'reins.mjs': MODULE,
+      'settings.json': json(
+        settings.account
+          ? mergeObjects(settings, { account: { provider: accountProvider('Pi', settings.model) } })
+          : settings,
+      ),
+    },
+  }),
+
+  // Even after `--`, a leading `@` names a file.
+  prompt: (prompt) => ({ args: ['--', literal(prompt).replace(/^@/, ' @')] }),
 };

@@ -1,0 +1,13 @@
+import { UnsupportedRequest } from './compose.ts';
+
+/**
+ * The provider that an account belongs to, in a CLI that names its models `provider/model`. Without one the
+ * launch is refused, as the key would go to whichever provider the CLI used last.
+ */
+export function accountProvider(label: string, model: unknown): string {
+  const provider = typeof model === 'string' ? /^([^/]+)\/./.exec(model)?.[1] : undefined;
+  if (provider !== undefined) return provider;
+  throw new UnsupportedRequest(
+    `${label} needs a model in the form provider/model with an account, to know which provider the account is for.`,
+  );
+}

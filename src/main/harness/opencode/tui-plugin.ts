@@ -1,0 +1,145 @@
+import type { Conversation, JsonObject, Reading } from '@reins/harness-sdk';
+
+export interface TuiSettings {
+  /** The shell line that takes a report. */
+  readonly hook?: string;
+  readonly opens: Conversation['kind'];
+  /** Whether OpenCode answers its permission requests by itself. */
+  readonly approvesAll: boolean;
+}
+
+interface Events {
+  'session.status': { sessionID: string; status: { type: string; message?: string } };
+  'session.error': { sessionID?: string; error?: { name: string; data?: { message?: string } } };
+  'message.part.updated': { part: { sessionID: string; type: string; text?: string; synthetic?: boolean } };
+  'permission.asked': { id: string; sessionID: string; permission: string; patterns: string[] };
+  'question.asked': { id: string; sessionID: string; questions: { question: string }[] };
+  'permission.replied': { requestID: string };
+  'question.replied': { requestID: string };
+  'question.rejected': { requestID: string };
+}
+
+/** The part of OpenCode's API for TUI plugins that is used here. */
+interface Tui {
+  readonly event: {
+    on<Name extends keyof Events>(name: Name, handle: (event: { properties: Events[Name] }) => void): void;
+  };
+  readonly route: { readonly current: { name: string; params?: { sessionID?: string } } };
+  readonly state: {
+    readonly ready: boolean;
+    session: { get(id: string): { parentID?: string } | undefined };
+  };
+  readonly ui: { readonly dialog: { readonly open: boolean } };
+  readonly keymap: { dispatchCommand(name: string): void };
+  readonly lifecycle: { onDispose(dispose: () => void): void };
+}
+
+/**
+ * Runs inside OpenCode's interface, which alone knows the conversation on screen, and reports each change of
+ * state. Its source is written out as it stands, so it may use nothing from outside its own body.
+ */
+export async function tuiPlugin(api: Tui, { hook, opens, approvesAll }: TuiSettings): Promise<void> {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const HOOK_LIMIT_MS = 5000;
+  /** No event marks a change of view or an open menu. */
+  const POLL_MS = 100;
+
+  // A conversation that the user has left may still work or ask, so these cover the whole process.
+  const busy = new Map<string, string | undefined>();
+  const questions = new Map<string, { session: string; text?: string }>();
+  let lastText: { session: string; text?: string } | undefined;
+  let failure: { session?: string; text: string } | undefined;
+  /** Null is the start screen after a conversation. Undefined says nothing against what the launch opens. */
+  let shown: string | null | undefined;
+  let isAheadOfView = false;
+  let mustPick = opens === 'pick';
+  let reported = '';
+
+  function rootOf(id: string): string {
+    const parent = api.state.session.get(id)?.parentID;
+    return parent ? rootOf(parent) : id;
+  }
+
+  function followView() {
+    const { name, params } = api.route.current;
+    const id = name === 'session' ? params?.sessionID : undefined;
+    if (id && api.state.session.get(id)) {
+      shown = rootOf(id);
+      isAheadOfView = false;
+    } else if (name === 'home' && shown && !isAheadOfView) shown = null;
+  }
+
+  function reading(): Reading | undefined {
+    const [question] = questions.values();
+    if (question) return { state: 'needs-you', detail: question.text };
+    if (busy.size > 0) return { state: 'working', detail: [...busy.values()].find(Boolean) };
+    if (api.ui.dialog.open) return { state: 'needs-you', detail: 'A menu is open.' };
+    if (failure && (failure.session ?? shown) === shown) return { state: 'error', detail: failure.text };
+    // The start screen shows until the conversation has loaded, and a prompt typed there would begin another.
+    const isLoading = shown === undefined && (opens === 'resume' || opens === 'fork');
+    return api.state.ready && !isLoading ? { state: 'idle' } : undefined;
+  }
+
+  function report(extra?: JsonObject) {
+    followView();
+    const now = { ...reading(), session: shown };
+    if (!hook || !now.state || (JSON.stringify(now) === reported && !extra)) return;
+    reported = JSON.stringify(now);
+    // Waiting for the forwarder keeps the reports in order.
+    spawnSync('/bin/sh', ['-c', hook], {
+      input: JSON.stringify({ ...now, ...extra }),
+      timeout: HOOK_LIMIT_MS,
+    });
+  }
+
+  function on<Name extends keyof Events>(name: Name, handle: (properties: Events[Name]) => void) {
+    api.event.on(name, ({ properties }) => handle(properties));
+  }
+
+  on('message.part.updated', ({ part }) => {
+    if (part.type === 'text' && !part.synthetic && !busy.has(part.sessionID))
+      lastText = { session: part.sessionID, text: part.text };
+  });
+  on('session.status', ({ sessionID, status }) => {
+    if (status.type === 'idle') {
+      busy.delete(sessionID);
+      // An interrupt withdraws a question without an event.
+      for (const [id, { session }] of questions) if (session === sessionID) questions.delete(id);
+      return report();
+    }
+    const isNewTurn = !busy.has(sessionID) && rootOf(sessionID) === sessionID;
+    busy.set(sessionID, status.message);
+    if (failure && (failure.session ?? sessionID) === sessionID) failure = undefined;
+    if (!isNewTurn) return report();
+    followView();
+    // The view follows a first prompt a moment later, and the process may not live that long.
+    if (!shown && api.route.current.name === 'home') {
+      shown = sessionID;
+      isAheadOfView = true;
+    }
+    report({ prompt: (lastText?.session === sessionID && lastText.text) || '' });
+  });
+  on('session.error', ({ sessionID, error }) => {
+    const isOfSubagent = sessionID !== undefined && rootOf(sessionID) !== sessionID;
+    if (error && error.name !== 'MessageAbortedError' && !isOfSubagent)
+      failure = { session: sessionID, text: error.data?.message ?? error.name };
+  });
+  on('permission.asked', ({ id, sessionID, permission, patterns }) => {
+    if (!approvesAll)
+      questions.set(id, { session: sessionID, text: `approve ${permission}: ${patterns.join(', ')}` });
+  });
+  on('question.asked', ({ id, sessionID, questions: [first] }) =>
+    questions.set(id, { session: sessionID, text: first?.question }),
+  );
+  for (const name of ['permission.replied', 'question.replied', 'question.rejected'] as const)
+    on(name, ({ requestID }) => questions.delete(requestID));
+
+  const timer = setInterval(() => {
+    if (mustPick && api.state.ready) {
+      mustPick = false;
+      api.keymap.dispatchCommand('session.list');
+    }
+    report();
+  }, POLL_MS);
+  api.lifecycle.onDispose(() => clearInterval(timer));
+}
