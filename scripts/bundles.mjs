@@ -7,6 +7,7 @@ export const ENTRIES = {
   serve: 'src/main/serve.ts',
   cli: 'src/main/cli/main.ts',
   keeper: 'src/main/keeper/main.ts',
+  history: 'src/main/history-indexer.ts',
 };
 
 /** Gives `?raw` imports the meaning they have in Vite, which runs the same source in tests. */

@@ -1,0 +1,49 @@
+import { constants, readdirSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+
+const MAX_SMALL_FILE_BYTES = 64 * 1024;
+
+function isAbsent(error: unknown): boolean {
+  const { code } = error as NodeJS.ErrnoException;
+  return code === 'ENOENT' || code === 'ENOTDIR';
+}
+
+/**
+ * The paths below `root` that may match a pattern. Unlike `fs.glob`, it tells a folder that cannot be read from
+ * an empty one, and it lists each folder once with no further call for each entry.
+ */
+export function findFiles(root: string, pattern: string, onError: (error: unknown) => void): string[] {
+  const list = (folder: string) => {
+    try {
+      return readdirSync(join(root, folder), { withFileTypes: true });
+    } catch (error) {
+      if (!isAbsent(error)) onError(error);
+      return [];
+    }
+  };
+  return pattern.split('/').reduce(
+    (folders, segment, depth, { length }) => {
+      const matcher = new RegExp(`^${segment.replace(/[^\w*-]/g, '\\$&').replaceAll('*', '.*')}$`, 's');
+      const isLast = depth === length - 1;
+      return folders.flatMap((folder) =>
+        list(folder)
+          .filter((entry) => (entry.isSymbolicLink() || (isLast ? entry.isFile() : entry.isDirectory())) && matcher.test(entry.name))
+          .map(({ name }) => (folder ? `${folder}/${name}` : name)),
+      );
+    },
+    [''],
+  );
+}
+
+/** The start of a file, or nothing if it cannot be read. */
+export async function readSmallFile(path: string): Promise<string | undefined> {
+  // Without this flag, opening a named pipe would wait for ever.
+  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch(() => undefined);
+  try {
+    const read = await file?.read(Buffer.allocUnsafe(MAX_SMALL_FILE_BYTES)).catch(() => undefined);
+    return read?.buffer.toString('utf8', 0, read.bytesRead);
+  } finally {
+    await file?.close();
+  }
+}

@@ -1,0 +1,133 @@
+import type { Tokens } from '@reins/harness-sdk';
+import { ReinsError } from '../../../shared/errors.ts';
+import type { ConversationSummary, PastConversation, PastMessage, Usage } from '../../../shared/history-api.ts';
+import { sumUsage } from '../../../shared/usage.ts';
+import type { ConversationName, Filters, FolderUsage } from '../protocol.ts';
+import type { IndexDatabase } from './database.ts';
+
+const MAX_FORK_DEPTH = 50;
+
+export interface SourceRow extends Pick<ConversationSummary, 'cwd' | 'model' | 'updatedAt' | 'context' | 'contextLimit' | 'problem'> {
+  id: number;
+  harness: string;
+  native: string;
+  title: string | null;
+  base: string | null;
+  createdAt: number;
+  messages: number;
+}
+
+export const LISTED = 'native IS NOT NULL AND parent IS NULL AND (messages > 0 OR base IS NOT NULL)';
+/** Takes the first two parameters, from `filterValues`. */
+export const FILTERED = `(?1 IS NULL OR harness = ?1) AND (?2 IS NULL OR substr(cwd || '/', 1, length(?2)) = ?2)`;
+const SUMS = `sum(input) AS input, sum(output) AS output, sum(cacheRead) AS cacheRead,
+  sum(cacheWrite) AS cacheWrite, sum(cost) AS cost`;
+
+type Sums = (Tokens | Record<keyof Tokens, null>) & { cost: number | null };
+
+export function filterValues({ harness, folder }: Filters): (string | null)[] {
+  return [harness ?? null, folder?.replace(/\/?$/, '/') ?? null];
+}
+
+function usageOf(sums: Sums): Usage {
+  if (sums.input === null) return { tokens: null, cost: sums.cost };
+  const { input, output, cacheRead, cacheWrite, cost } = sums;
+  return { tokens: { input, output, cacheRead, cacheWrite }, cost };
+}
+
+export function conversationOf({ harness, native, title, cwd, model, updatedAt }: SourceRow): PastConversation {
+  return { harness, id: native, title: title ?? 'Untitled', cwd, model, updatedAt };
+}
+
+/** Where a conversation has several files, the one that was written last stands for it. */
+function candidates(db: IndexDatabase, { id, harness }: ConversationName): SourceRow[] {
+  return db.all<SourceRow>(
+    `SELECT *, max(updatedAt) FROM sources
+    WHERE native >= ?1 AND native < ?1 || '~' AND (?2 IS NULL OR harness = ?2) AND ${LISTED}
+    GROUP BY native, harness ORDER BY native LIMIT 2`,
+    id,
+    harness ?? null,
+  );
+}
+
+function find(db: IndexDatabase, name: ConversationName): SourceRow {
+  const [found, other] = candidates(db, name);
+  if (!found) throw new ReinsError('not-found', `There is no conversation "${name.id}".`);
+  if (other && (found.native !== name.id || other.native === name.id))
+    throw new ReinsError('invalid', `"${name.id}" fits several conversations. Give more of the id, or the harness.`);
+  return found;
+}
+
+/** The runs of messages that make up a conversation: those that a fork only refers to, then its own. */
+function segmentsOf(db: IndexDatabase, row: SourceRow): { source: number; count: number }[] {
+  const segments = [{ source: row.id, count: row.messages }];
+  for (let fork = row; fork.base !== null && segments.length < MAX_FORK_DEPTH;) {
+    const [base] = candidates(db, { id: fork.base, harness: fork.harness });
+    if (base?.native !== fork.base || segments.some(({ source }) => source === base.id)) break;
+    const firstLater = db.get<{ number: number }>(
+      `SELECT first + key AS number FROM chunks, json_each(messages)
+      WHERE source = ? AND value ->> 'at' > ? ORDER BY first LIMIT 1`,
+      base.id,
+      fork.createdAt,
+    );
+    segments.unshift({ source: base.id, count: firstLater?.number ?? base.messages });
+    fork = base;
+  }
+  return segments;
+}
+
+export function messageCountOf(db: IndexDatabase, row: SourceRow): number {
+  return segmentsOf(db, row).reduce((total, { count }) => total + count, 0);
+}
+
+export function summarize(db: IndexDatabase, name: ConversationName): ConversationSummary {
+  const row = find(db, name);
+  const family = db.all<{ id: number }>(
+    `WITH RECURSIVE family (id, native) AS (
+      SELECT id, native FROM sources INDEXED BY sources_native WHERE native = ?1 AND harness = ?2
+      UNION SELECT s.id, s.native FROM family JOIN sources s INDEXED BY sources_parent ON s.parent = family.native AND s.harness = ?2)
+    SELECT id FROM family`,
+    row.native,
+    row.harness,
+  );
+  const sums = family.flatMap(({ id }) => db.all<Sums>(`SELECT ${SUMS} FROM spending WHERE source = ?`, id));
+  const { context, contextLimit, problem } = row;
+  return {
+    ...conversationOf(row),
+    ...sumUsage(sums.map(usageOf)),
+    ...{ messageCount: messageCountOf(db, row), context, contextLimit, problem },
+  };
+}
+
+export function readMessages(db: IndexDatabase, request: ConversationName & { from: number; count: number }): PastMessage[] {
+  const messages: PastMessage[] = [];
+  let passed = 0;
+  for (const { source, count } of segmentsOf(db, find(db, request))) {
+    const start = Math.max(0, request.from - passed);
+    const end = Math.min(count, request.from + request.count - passed);
+    passed += count;
+    if (start >= end) continue;
+    const chunks = db.all<{ first: number; messages: string }>(
+      `SELECT first, messages FROM chunks WHERE source = ?1 AND first < ?3
+        AND first >= (SELECT max(first) FROM chunks WHERE source = ?1 AND first <= ?2) ORDER BY first`,
+      ...[source, start, end],
+    );
+    for (const chunk of chunks) {
+      const run = JSON.parse(chunk.messages) as PastMessage[];
+      messages.push(...run.slice(Math.max(0, start - chunk.first), end - chunk.first));
+    }
+  }
+  return messages;
+}
+
+export function usageSince(db: IndexDatabase, request: Filters & { since: number }): FolderUsage[] {
+  const rows = db.all<Sums & Omit<FolderUsage, keyof Usage>>(
+    `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, harness, cwd, spending.model AS model, ${SUMS}
+    FROM spending JOIN sources ON sources.id = source
+    WHERE at >= ?3 AND (input IS NOT NULL OR cost IS NOT NULL) AND ${FILTERED}
+    GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4`,
+    ...filterValues(request),
+    request.since,
+  );
+  return rows.map((row) => ({ day: row.day, harness: row.harness, cwd: row.cwd, model: row.model, ...usageOf(row) }));
+}

@@ -1,0 +1,60 @@
+import type { PastMessage, SearchResult } from '../../../shared/history-api.ts';
+import { matcherOf, type Term, termsOf } from '../../../shared/search-text.ts';
+import type { SearchRequest } from '../protocol.ts';
+import { type IndexDatabase, SOURCE_IDS } from './database.ts';
+import { conversationOf, FILTERED, filterValues, LISTED, messageCountOf, type SourceRow } from './queries.ts';
+
+const SNIPPET_BEFORE = 40;
+const SNIPPET_AFTER = 140;
+
+/** The first chunk of each source that holds a term. Its words are only letters and digits, so quoting is safe. */
+function chunksWith(db: IndexDatabase, { words, prefix }: Term): Map<number, number> {
+  const found = db.get<{ ids: string }>(
+    'SELECT json_group_array(rowid) AS ids FROM words WHERE words MATCH ?',
+    `"${words.join(' ')}"${prefix ? ' *' : ''}`,
+  );
+  const ids = JSON.parse(found?.ids ?? '[]') as number[];
+  return new Map(ids.reverse().map((id) => [id % SOURCE_IDS, id]));
+}
+
+function snippetOf(db: IndexDatabase, row: SourceRow, chunkId: number, matcher: RegExp): SearchResult['snippet'] {
+  const chunk = db.get<{ first: number; messages: string }>('SELECT first, messages FROM chunks WHERE id = ?', chunkId);
+  if (!chunk) return null;
+  for (const [index, { text }] of (JSON.parse(chunk.messages) as PastMessage[]).entries()) {
+    const at = text.search(matcher);
+    if (at < 0) continue;
+    const [start, end] = [Math.max(0, at - SNIPPET_BEFORE), at + SNIPPET_AFTER];
+    const before = start > 0 ? `…${text.slice(start, at).replace(/^\S*\s/, '')}` : text.slice(0, at);
+    const around = `${before}${text.slice(at, end)}${end < text.length ? '…' : ''}`;
+    const inherited = messageCountOf(db, row) - row.messages;
+    return { text: around.replace(/\p{Cs}/gu, '').replace(/\s+/g, ' '), message: inherited + chunk.first + index };
+  }
+  return null;
+}
+
+/** Each term may be anywhere in a conversation or its title. */
+export function search(db: IndexDatabase, request: SearchRequest): { results: SearchResult[]; total: number } {
+  const parsed = termsOf(request.text);
+  if (parsed.length === 0 && request.text.trim() !== '') return { results: [], total: 0 };
+  const terms = parsed
+    .map((term) => ({ chunks: chunksWith(db, term), matcher: matcherOf([term]) as RegExp }))
+    .sort((a, b) => a.chunks.size - b.chunks.size);
+
+  // One row of JSON crosses from SQLite several times faster than thousands of rows do.
+  const listed = db.get<{ rows: string }>(
+    `SELECT json_group_array(json_array(id, coalesce(title, ''), updatedAt)) AS rows FROM sources WHERE ${LISTED} AND ${FILTERED}`,
+    ...filterValues(request),
+  );
+  const matches = (JSON.parse(listed?.rows ?? '[]') as [number, string, number][])
+    .filter(([id, title]) => terms.every(({ chunks, matcher }) => chunks.has(id) || matcher.test(title)))
+    .map(([id, title, updatedAt]) => ({ id, updatedAt, inTitle: terms.every(({ matcher }) => matcher.test(title)) }))
+    .sort((a, b) => Number(b.inTitle) - Number(a.inTitle) || b.updatedAt - a.updatedAt || a.id - b.id);
+
+  const results = matches.slice(request.offset, request.offset + request.limit).map(({ id }) => {
+    const row = db.get<SourceRow>('SELECT * FROM sources WHERE id = ?', id) as SourceRow;
+    const rarest = terms.find(({ chunks }) => chunks.has(id));
+    const snippet = rarest ? snippetOf(db, row, rarest.chunks.get(id) ?? 0, rarest.matcher) : null;
+    return { ...conversationOf(row), snippet };
+  });
+  return { results, total: matches.length };
+}

@@ -1,0 +1,44 @@
+import type {
+  ConversationSummary,
+  HistoryProblems,
+  IndexProgress,
+  PastMessage,
+  SearchResult,
+  UsageRow,
+} from '../../shared/history-api.ts';
+
+export interface ConversationName {
+  /** The whole id, or a unique start of it. */
+  id: string;
+  harness?: string | undefined;
+}
+
+export interface Filters {
+  harness?: string | undefined;
+  /** Only conversations in this folder or below it. */
+  folder?: string | undefined;
+}
+
+export interface SearchRequest extends Filters {
+  text: string;
+  limit: number;
+  offset: number;
+}
+
+export type FolderUsage = Omit<UsageRow, 'project'> & { cwd: string | null };
+
+/** The transcript folder of each harness to read. */
+export type Roots = Record<string, string>;
+
+/** What the host asks of the indexer. */
+export interface IndexMethods {
+  refresh: { params: Roots; result: HistoryProblems };
+  search: { params: SearchRequest; result: { results: SearchResult[]; total: number } };
+  get: { params: ConversationName; result: ConversationSummary };
+  read: { params: ConversationName & { from: number; count: number }; result: PastMessage[] };
+  usage: { params: Filters & { since: number }; result: FolderUsage[] };
+}
+
+export interface IndexEvents {
+  progress: IndexProgress;
+}
