@@ -1,0 +1,106 @@
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { ConversationSummary, PastMessage } from '../../shared/history-api.ts';
+import { moment } from '../details/fact.tsx';
+import { api } from '../host/connection.ts';
+import { Highlight } from './highlight.tsx';
+import { useAnswer } from './use-answer.ts';
+
+const PAGE_MESSAGES = 50;
+const GUESSED_MESSAGE_HEIGHT = 64;
+/** Pages this close to the view are drawn. Every other is an empty box of its last height. */
+const NEAR = '1200px 0px';
+const FOLDED_LENGTH = 4000;
+
+interface Props {
+  conversation: ConversationSummary;
+  speaker: string;
+  /** The message to show first. The default is the last. */
+  startAt: number | undefined;
+  matcher: RegExp | undefined;
+}
+
+export function Reader(props: Props) {
+  const { messageCount } = props.conversation;
+  const [target] = useState(props.startAt ?? messageCount - 1);
+  const starts = Array.from({ length: Math.ceil(messageCount / PAGE_MESSAGES) }, (_, page) => page * PAGE_MESSAGES);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
+    <section className="reader" aria-label="Messages" tabIndex={0}>
+      {starts.map((from) => (
+        <Page key={from} {...props} {...{ from, target }} count={Math.min(PAGE_MESSAGES, messageCount - from)} />
+      ))}
+    </section>
+  );
+}
+
+function Page({ conversation, speaker, matcher, startAt, from, count, target }: Props & Record<'from' | 'count' | 'target', number>) {
+  const { id, harness } = conversation;
+  const box = useRef<HTMLDivElement>(null);
+  const holdsTarget = useRef(target >= from && target < from + count);
+  const [near, setNear] = useState(holdsTarget.current);
+  const [height, setHeight] = useState(count * GUESSED_MESSAGE_HEIGHT);
+  const { value: messages, error } = useAnswer(
+    useCallback(
+      async () => (near ? api.call('history.read', { id, harness, from, count }) : undefined),
+      [near, id, harness, from, count],
+    ),
+  );
+
+  useEffect(() => {
+    const element = box.current as HTMLDivElement;
+    const observer = new IntersectionObserver(
+      (entries) => {
+        const isNear = Boolean(entries.at(-1)?.isIntersecting) || holdsTarget.current;
+        if (!isNear && element.offsetHeight > 0) setHeight(element.offsetHeight);
+        setNear(isNear);
+      },
+      { root: element.parentElement, rootMargin: NEAR },
+    );
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    if (!holdsTarget.current) return;
+    const message = messages && box.current?.children[target - from];
+    const match = startAt === undefined ? undefined : message?.querySelector('mark');
+    (match ?? message ?? box.current)?.scrollIntoView({ block: match ? 'center' : 'start' });
+    if (messages) holdsTarget.current = false;
+  }, [messages, target, from, startAt]);
+
+  return (
+    // An empty box must not be what the browser holds in place, because its height is about to change.
+    <div ref={box} style={messages ? undefined : { height, overflowAnchor: 'none' }}>
+      {messages?.map((message, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a message is known by its number.
+        <Message key={index} {...{ message, speaker, matcher }} unfolded={from + index === startAt} />
+      ))}
+      {error && (
+        <p className="note" data-tone="danger">
+          {error}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Message({ message, speaker, matcher, unfolded }: Pick<Props, 'speaker' | 'matcher'> & { message: PastMessage; unfolded: boolean }) {
+  const { role, text, at } = message;
+  const [whole, setWhole] = useState(unfolded || text.length <= FOLDED_LENGTH);
+  const content = <Highlight text={whole ? text : `${text.slice(0, FOLDED_LENGTH)}…`} matcher={matcher} />;
+  if (role === 'tool') return <code className="reader-tool">{content}</code>;
+  return (
+    <article className="reader-message" data-role={role}>
+      <header>
+        <strong>{role === 'user' ? 'You' : speaker}</strong>
+        {at !== null && <small>{moment(at)}</small>}
+      </header>
+      <p dir="auto">{content}</p>
+      {!whole && (
+        <button type="button" className="button" data-kind="quiet" onClick={() => setWhole(true)}>
+          Show all
+        </button>
+      )}
+    </article>
+  );
+}
