@@ -43,7 +43,7 @@ const LAYERS = [
   ],
   [/^src\/main\/cli(?=\/)/, [node, sdk, shared, system, library]],
   [/^src\/main\/electron(?=\/)/, [...FEATURE, named('electron')]],
-  [/^src\/main\/compose\.ts/, [...FEATURE, roster]],
+  [/^src\/main\/(compose|history-indexer)\.ts/, [...FEATURE, roster]],
   [/^src\/main\/[^/]+/, FEATURE],
   [/^src\/renderer\/terminal(?=\/)/, [...SCREEN, xterm]],
   [/^src\/renderer/, SCREEN],

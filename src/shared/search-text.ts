@@ -4,7 +4,8 @@ const MAX_WORDS_IN_TERM = 40;
 const MIN_PREFIX_LENGTH = 3;
 
 /** Scripts that put no spaces between words. Each of their characters is searched as a word. */
-const UNSPACED = '\\u0e00-\\u0eff\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{3ffff}';
+const UNSPACED =
+  '\\u0e00-\\u0eff\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{3ffff}';
 const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu');
 const LETTER = '\\p{L}\\p{N}\\p{M}';
 const WORD = new RegExp(`[${LETTER}]+`, 'gu');

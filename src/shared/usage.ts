@@ -17,7 +17,12 @@ export function sumUsage(parts: readonly Usage[]): Usage {
   return {
     tokens:
       tokens.length > 0
-        ? { input: sum('input'), output: sum('output'), cacheRead: sum('cacheRead'), cacheWrite: sum('cacheWrite') }
+        ? {
+            input: sum('input'),
+            output: sum('output'),
+            cacheRead: sum('cacheRead'),
+            cacheWrite: sum('cacheWrite'),
+          }
         : null,
     cost: costs.length > 0 ? costs.reduce((total, cost) => total + cost) : null,
   };
@@ -34,7 +39,10 @@ export function totalOf(rows: readonly UsageRow[]): UsageTotal {
 }
 
 /** Days are in order. Any other group has the largest first. */
-export function groupUsage(rows: readonly UsageRow[], by: UsageGroup): (UsageTotal & { name: string | null })[] {
+export function groupUsage(
+  rows: readonly UsageRow[],
+  by: UsageGroup,
+): (UsageTotal & { name: string | null })[] {
   const size = ({ tokens }: Usage) => (tokens ? totalTokens(tokens) : 0);
   return [...new Set(rows.map((row) => row[by]))]
     .map((name) => ({ name, ...totalOf(rows.filter((row) => row[by] === name)) }))

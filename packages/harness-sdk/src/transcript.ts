@@ -134,7 +134,10 @@ export function toolCall(name: string | undefined, input: Json | undefined): His
   const values = isJsonObject(input)
     ? [...TELLING_ARGUMENTS.map((key) => input[key]), ...Object.values(input)]
     : [input];
-  return { role: 'tool', text: `${name ?? 'tool'} ${values.find((value) => typeof value === 'string') ?? ''}` };
+  return {
+    role: 'tool',
+    text: `${name ?? 'tool'} ${values.find((value) => typeof value === 'string') ?? ''}`,
+  };
 }
 
 /** For an API whose count of input tokens includes the cached ones. */

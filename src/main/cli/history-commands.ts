@@ -78,7 +78,10 @@ export function addHistoryCommands(program: Command): void {
 
   onConversation('hand-off', "continue in another harness, and print the session's id")
     .argument('<profile>', 'what to start')
-    .requiredOption('--brief-file <file>', 'what "reins history brief" printed, once you have read it; - for stdin')
+    .requiredOption(
+      '--brief-file <file>',
+      'what "reins history brief" printed, once you have read it; - for stdin',
+    )
     .addOption(new Option('--policy <policy>', 'how much the agent may do unasked').choices(POLICIES))
     .addOption(yes)
     .action((id: string, profile: string, options: Options & { briefFile: string; policy?: Policy }) => {
@@ -117,11 +120,15 @@ async function named(api: Api, id: string, { harness }: Options) {
   const [{ sessions }] = await Promise.all([api.call('state.get', {}), refresh(api)]);
   const session = sessions.find((each) => each.id === id);
   if (!session) return { id, harness };
-  if (session.nativeId === null) throw new ReinsError('not-found', `"${session.title}" has no conversation yet.`);
+  if (session.nativeId === null)
+    throw new ReinsError('not-found', `"${session.title}" has no conversation yet.`);
   return { id: session.nativeId, harness: session.harness };
 }
 
-async function search(words: string[], { project, harness, json, limit }: Options & { limit: number }): Promise<void> {
+async function search(
+  words: string[],
+  { project, harness, json, limit }: Options & { limit: number },
+): Promise<void> {
   const { results, total } = await withAnyHost(async (api) => {
     (await refresh(api)).forEach(remark);
     return api.call('history.search', { text: words.join(' '), project, harness, limit });
@@ -144,11 +151,14 @@ function show(id: string, options: Options): Promise<void> {
     const name = { id: conversation.id, harness: conversation.harness };
     const messages: PastMessage[] = [];
     if (conversation.problem) remark(conversation.problem);
-    if (!options.json) print(`${conversation.title}\n${conversation.harness} in ${conversation.cwd ?? 'an unknown folder'}`);
+    if (!options.json)
+      print(`${conversation.title}\n${conversation.harness} in ${conversation.cwd ?? 'an unknown folder'}`);
     for (let from = 0; from < conversation.messageCount; from += MAX_MESSAGES_PER_READ) {
       const page = await api.call('history.read', { ...name, from, count: MAX_MESSAGES_PER_READ });
       if (options.json) messages.push(...page);
-      else for (const { role, text } of page) print(role === 'tool' ? `  · ${text}` : `\n${SPEAKERS[role]}:\n${text}`);
+      else
+        for (const { role, text } of page)
+          print(role === 'tool' ? `  · ${text}` : `\n${SPEAKERS[role]}:\n${text}`);
     }
     if (options.json) printJson({ ...conversation, messages });
   });
@@ -156,11 +166,23 @@ function show(id: string, options: Options): Promise<void> {
 
 function usageCells(usage: Usage): string[] {
   const { tokens } = usage;
-  const counts = [tokens?.input, tokens?.output, tokens?.cacheRead, tokens?.cacheWrite, tokens && totalTokens(tokens)];
+  const counts = [
+    tokens?.input,
+    tokens?.output,
+    tokens?.cacheRead,
+    tokens?.cacheWrite,
+    tokens && totalTokens(tokens),
+  ];
   return [...counts.map((count) => formatCount(count)), formatCost(usage)];
 }
 
-async function usageOfPeriod({ by, days, project, harness, json }: Options & { by: UsageGroup; days: number }) {
+async function usageOfPeriod({
+  by,
+  days,
+  project,
+  harness,
+  json,
+}: Options & { by: UsageGroup; days: number }) {
   const { rows } = await withAnyHost(async (api) => {
     (await refresh(api)).forEach(remark);
     return api.call('usage.get', { days, project, harness });
@@ -176,7 +198,9 @@ async function usageOfPeriod({ by, days, project, harness, json }: Options & { b
 }
 
 async function usageOfConversation(id: string, options: Options): Promise<void> {
-  const conversation = await withAnyHost(async (api) => api.call('history.get', await named(api, id, options)));
+  const conversation = await withAnyHost(async (api) =>
+    api.call('history.get', await named(api, id, options)),
+  );
   if (options.json) return printJson(conversation);
   printTable([
     ['MODEL', 'CONTEXT', ...USAGE_COLUMNS],

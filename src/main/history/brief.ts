@@ -42,7 +42,8 @@ export function composeBrief({ conversation, label, opening, closing, skipped }:
   return [
     `You are taking over work that I began with ${label} in this folder: ${conversation.title}`,
     request && `## My first request\n\n${quote(request.text, MAX_REQUEST_LENGTH)}`,
-    recent.length > 0 && `## ${isPartial ? 'The latest messages (earlier ones are left out)' : 'What followed'}`,
+    recent.length > 0 &&
+      `## ${isPartial ? 'The latest messages (earlier ones are left out)' : 'What followed'}`,
     ...recent,
     actions.length > 0 && `## Its latest tool calls\n\n${actions.map(({ text }) => `- ${text}`).join('\n')}`,
     '## What to do\n\nThe quotes are a record, and the files may have changed since. Check their present state, then carry on from where the conversation stopped.',

@@ -28,7 +28,11 @@ export function findFiles(root: string, pattern: string, onError: (error: unknow
       const isLast = depth === length - 1;
       return folders.flatMap((folder) =>
         list(folder)
-          .filter((entry) => (entry.isSymbolicLink() || (isLast ? entry.isFile() : entry.isDirectory())) && matcher.test(entry.name))
+          .filter(
+            (entry) =>
+              (entry.isSymbolicLink() || (isLast ? entry.isFile() : entry.isDirectory())) &&
+              matcher.test(entry.name),
+          )
           .map(({ name }) => (folder ? `${folder}/${name}` : name)),
       );
     },

@@ -9,7 +9,11 @@ import type { IndexEvents, IndexMethods } from './protocol.ts';
 const IDLE_LIMIT_MS = 30_000;
 const MAX_ERROR_LENGTH = 500;
 /** Parsing makes garbage fast, and left alone V8 lets it pile up. */
-const NODE_FLAGS = ['--max-semi-space-size=4', '--max-old-space-size=256', '--disable-warning=ExperimentalWarning'];
+const NODE_FLAGS = [
+  '--max-semi-space-size=4',
+  '--max-old-space-size=256',
+  '--disable-warning=ExperimentalWarning',
+];
 
 type Client = RpcClient<IndexMethods, IndexEvents>;
 

@@ -37,7 +37,10 @@ export interface HistoryParts extends StateSources {
 /** Local midnight of each of the last `count` days, oldest first. */
 function lastDays(count: number): Date[] {
   const now = new Date();
-  return Array.from({ length: count }, (_, day) => new Date(now.getFullYear(), now.getMonth(), now.getDate() - count + 1 + day));
+  return Array.from(
+    { length: count },
+    (_, day) => new Date(now.getFullYear(), now.getMonth(), now.getDate() - count + 1 + day),
+  );
 }
 
 /** Nothing is started or read until a handler is called. */
@@ -45,7 +48,11 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
   handlers: Pick<Handlers, keyof typeof HISTORY_API>;
   close(): void;
 } {
-  const index = new IndexProcess(join(import.meta.dirname, 'history.cjs'), join(data.root, 'history.db'), log);
+  const index = new IndexProcess(
+    join(import.meta.dirname, 'history.cjs'),
+    join(data.root, 'history.db'),
+    log,
+  );
   const readable = catalog.roster.filter(({ transcript }) => transcript?.history);
 
   function harnessNamed(id: string): HarnessRegistration {
@@ -65,13 +72,21 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
     return index.call('refresh', Object.fromEntries(roots));
   }
 
-  function filtersOf({ project, harness }: { project?: string | undefined; harness?: string | undefined }): Filters {
+  function filtersOf({
+    project,
+    harness,
+  }: {
+    project?: string | undefined;
+    harness?: string | undefined;
+  }): Filters {
     return { harness: harness && harnessNamed(harness).id, folder: project && projects.get(project).path };
   }
 
   /** A running session comes before an ended one. */
   function sessionIn({ harness, id }: PastConversation): Session | undefined {
-    const holders = sessions.all().filter(({ record }) => record.harness === harness && isIn(record.conversation, id));
+    const holders = sessions
+      .all()
+      .filter(({ record }) => record.harness === harness && isIn(record.conversation, id));
     return holders.find((session) => session.isLive) ?? holders.at(-1);
   }
 
@@ -81,19 +96,26 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
     const session = sessionIn(conversation);
     // A CLI that was started by hand in one of our shells is as unknown as one in another terminal.
     const ours = sessions.live().flatMap(({ view }) => (view.harness === harness.id ? view.pid : []));
-    const openElsewhere = session?.isLive ? null : await whyOpenElsewhere(harness, await rootOf(harness), conversation, ours);
+    const openElsewhere = session?.isLive
+      ? null
+      : await whyOpenElsewhere(harness, await rootOf(harness), conversation, ours);
     return { ...conversation, sessionId: session?.id ?? null, openElsewhere };
   }
 
   /** Starts a session in a conversation's folder. A project that was added for it goes again if that fails. */
-  async function startIn({ cwd }: PastConversation, start: (place: { project: string; cwd: string }) => Promise<Session>) {
-    if (cwd === null) throw new ReinsError('refused', 'The transcript does not say which folder it belongs to.');
+  async function startIn(
+    { cwd }: PastConversation,
+    start: (place: { project: string; cwd: string }) => Promise<Session>,
+  ) {
+    if (cwd === null)
+      throw new ReinsError('refused', 'The transcript does not say which folder it belongs to.');
     const existing = projects.holding(cwd);
     const project = existing ?? projects.add(cwd);
     try {
       return (await start({ project: project.id, cwd })).view;
     } catch (error) {
-      if (!existing && !sessions.all().some(({ record }) => record.projectId === project.id)) projects.remove(project.id);
+      if (!existing && !sessions.all().some(({ record }) => record.projectId === project.id))
+        projects.remove(project.id);
       throw error;
     }
   }
@@ -122,10 +144,12 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
       async 'history.open'({ fork, consent, size, ...name }) {
         const conversation = await details(name);
         const { id, title, openElsewhere, sessionId } = conversation;
-        if (!fork && openElsewhere) throw new ReinsError('refused', `${openElsewhere} Close it there, or fork it.`);
+        if (!fork && openElsewhere)
+          throw new ReinsError('refused', `${openElsewhere} Close it there, or fork it.`);
         if (!fork && sessionId !== null) {
           const session = sessions.get(sessionId);
-          if (!session.isLive) await lifecycle.resume({ id: sessionId, conversation: 'exact', consent, size });
+          if (!session.isLive)
+            await lifecycle.resume({ id: sessionId, conversation: 'exact', consent, size });
           return session.view;
         }
         const harness = harnessNamed(conversation.harness);
@@ -160,8 +184,11 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
         const dates = lastDays(days);
         const rows = await index.call('usage', { since: Number(dates[0]), ...filtersOf(filters) });
         const innermostFirst = projects.all().sort((a, b) => b.path.length - a.path.length);
-        const projectOf = (cwd: string) => innermostFirst.find(({ path }) => isInside(path, cwd))?.name ?? cwd;
-        const names = new Map([...new Set(rows.map(({ cwd }) => cwd))].map((cwd) => [cwd, cwd && projectOf(cwd)]));
+        const projectOf = (cwd: string) =>
+          innermostFirst.find(({ path }) => isInside(path, cwd))?.name ?? cwd;
+        const names = new Map(
+          [...new Set(rows.map(({ cwd }) => cwd))].map((cwd) => [cwd, cwd && projectOf(cwd)]),
+        );
         return {
           days: dates.map((date) => localTime(Number(date)).slice(0, 10)),
           rows: rows.map(({ cwd, ...row }) => ({ ...row, project: names.get(cwd) ?? null })),

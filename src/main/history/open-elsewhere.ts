@@ -80,7 +80,10 @@ export async function whyOpenElsewhere(
 
     // This CLI leaves no mark, so the evidence is a process that could have written the last message.
     for (const { pid, args, startedAt } of others) {
-      const program = args.split(' ').filter((word) => !word.startsWith('-')).slice(0, 2);
+      const program = args
+        .split(' ')
+        .filter((word) => !word.startsWith('-'))
+        .slice(0, 2);
       if (!program.some((word) => basename(word).replace(/\.\w+$/, '') === command)) continue;
       if (args.includes(id)) return `${label} has it open in process ${pid}.`;
       if (startedAt < updatedAt && (await readlink(`/proc/${pid}/cwd`).catch(() => '')) === cwd)

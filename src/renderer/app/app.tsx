@@ -12,6 +12,7 @@ import { QuestionDialog } from '../ui/question-dialog.tsx';
 import { Toasts } from '../ui/toasts.tsx';
 import { BrokenSettingsBanner, InterruptedBanner } from './banners.tsx';
 import { ConnectionNotice, FailureNotice } from './notices.tsx';
+import { Screens } from './screens.tsx';
 import { useStart } from './start.ts';
 import { Workspace } from './workspace.tsx';
 import './app.css';
@@ -52,6 +53,7 @@ function Dialogs() {
       {dialog === 'palette' && <Palette />}
       {dialog === 'settings' && <SettingsDialog />}
       {dialog === 'add-project' && <AddProjectDialog />}
+      <Screens />
       <QuestionDialog />
     </>
   );

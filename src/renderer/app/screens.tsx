@@ -8,7 +8,15 @@ const Usage = lazy(async () => ({ default: (await import('../usage/usage.tsx')).
 const HandOff = lazy(async () => ({ default: (await import('../history/hand-off.tsx')).HandOff }));
 
 /** The dialog opens before its content has loaded, so that what is typed meanwhile never reaches a terminal. */
-function Screen({ title, width, children }: { title: string; width: 'wide' | 'medium' | 'narrow'; children: ReactNode }) {
+function Screen({
+  title,
+  width,
+  children,
+}: {
+  title: string;
+  width: 'wide' | 'medium' | 'narrow';
+  children: ReactNode;
+}) {
   return (
     <Dialog title={title} className={`screen screen-${width}`}>
       <Suspense>{children}</Suspense>

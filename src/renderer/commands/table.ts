@@ -5,12 +5,15 @@ import {
   ArrowUp,
   BellOff,
   BellRing,
+  ChartColumn,
   ChevronDown,
   ChevronUp,
   Columns2,
   FolderMinus,
   FolderPlus,
+  Forward,
   GitFork,
+  History,
   List,
   LogOut,
   type LucideIcon,
@@ -35,6 +38,7 @@ import {
 } from 'lucide-react';
 import type { Project, Session } from '../../shared/model.ts';
 import { currentScheme } from '../app/theme.ts';
+import { openHandOff } from '../history/actions.ts';
 import { api } from '../host/connection.ts';
 import { harnessOf, interruptedSessions, useHost, waitingSessions } from '../host/host-store.ts';
 import { openLauncher, openTerminal } from '../launcher/actions.ts';
@@ -120,6 +124,8 @@ const TABLE = {
     key: 'K',
     action: () => () => openDialog('palette'),
   },
+  history: { title: 'History', icon: History, key: 'Y', action: () => () => openDialog('history') },
+  usage: { title: 'Usage', icon: ChartColumn, key: 'G', action: () => () => openDialog('usage') },
   waiting: {
     title: 'Go to the session that needs you',
     icon: BellRing,
@@ -163,6 +169,16 @@ const TABLE = {
       session &&
       harnessOf(host(), session)?.capabilities.includes('fork') &&
       (() => sessions.forkSession(session)),
+  },
+  'hand-off': {
+    title: 'Hand off to another harness',
+    icon: Forward,
+    action({ session }) {
+      if (!session?.nativeId || !harnessOf(host(), session)?.capabilities.includes('transcript'))
+        return false;
+      const source = { harness: session.harness, id: session.nativeId };
+      return () => openHandOff(source);
+    },
   },
   resume: {
     title: 'Resume session',

@@ -4,7 +4,8 @@ import { policyChoice } from '../harnesses/policies.tsx';
 import { harnessOf, useHost, useSession } from '../host/host-store.ts';
 import { focusedSessionId, useLayout } from '../layout/layout-store.ts';
 import { STATE_LABELS } from '../sessions/state-icon.tsx';
-import { CopyButton } from '../ui/copy-button.tsx';
+import { Fact, moment } from './fact.tsx';
+import { UsageFacts } from './usage-facts.tsx';
 import './details.css';
 
 const EVIDENCE: Record<Status['evidence'], string> = {
@@ -15,9 +16,6 @@ const EVIDENCE: Record<Status['evidence'], string> = {
   process: 'The process',
   none: 'None yet',
 };
-
-const moment = (time: number) =>
-  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function Details() {
   const session = useSession(useLayout(focusedSessionId));
@@ -52,6 +50,7 @@ function Facts({ session }: { session: Session }) {
         <Fact name="Policy" value={policyChoice(session.policy).label} />
         <Fact name="Started" value={moment(session.createdAt)} />
       </dl>
+      {harness?.capabilities.includes('transcript') && <UsageFacts key={session.id} session={session} />}
       <dl>
         <Fact name="Folder" value={session.cwd} copy />
         <Fact name="Branch" value={session.branch} copy />
@@ -59,19 +58,6 @@ function Facts({ session }: { session: Session }) {
         <Fact name="Session id" value={session.id} copy />
         <Fact name="Conversation" value={session.nativeId} copy />
       </dl>
-    </div>
-  );
-}
-
-function Fact({ name, value, copy }: { name: string; value: string | null; copy?: boolean }) {
-  if (value === null) return null;
-  return (
-    <div>
-      <dt>{name}</dt>
-      <dd>
-        <span className="grow">{value}</span>
-        {copy && <CopyButton text={value} label={`Copy ${name.toLowerCase()}`} />}
-      </dd>
     </div>
   );
 }

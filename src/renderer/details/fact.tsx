@@ -4,3 +4,15 @@ const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeSty
 
 export const moment = (time: number) => MOMENT.format(time);
 
+export function Fact({ name, value, copy }: { name: string; value: string | null; copy?: boolean }) {
+  if (value === null) return null;
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>
+        <span className="grow">{value}</span>
+        {copy && <CopyButton text={value} label={`Copy ${name.toLowerCase()}`} />}
+      </dd>
+    </div>
+  );
+}

@@ -13,13 +13,17 @@ const SETTLE_MS = 400;
 export function UsageFacts({ session: { id, nativeId, since } }: { session: Session }) {
   const { value: usage, error } = useAnswer(
     useCallback(async () => {
-      const wait = Math.max(START_UP_MS - performance.now(), Math.min(SETTLE_MS, since + SETTLE_MS - Date.now()));
+      const wait = Math.max(
+        START_UP_MS - performance.now(),
+        Math.min(SETTLE_MS, since + SETTLE_MS - Date.now()),
+      );
       await new Promise((resolve) => setTimeout(resolve, wait));
       return api.call('history.ofSession', { id });
     }, [id, since]),
     nativeId,
   );
-  const shown = (text: string | null | undefined) => (usage === undefined && !error ? '…' : (text ?? UNKNOWN));
+  const shown = (text: string | null | undefined) =>
+    usage === undefined && !error ? '…' : (text ?? UNKNOWN);
   const tokens = usage?.tokens;
   return (
     <dl aria-label="Usage">

@@ -26,7 +26,8 @@ export function Conversation({ result, matcher, mainAction, onBack }: Props) {
   );
   const isRunning = useSession(details?.sessionId ?? null)?.end === null;
   const [starting, setStarting] = useState(false);
-  const lack = (capability: 'resume' | 'fork') => harness?.unavailable.find((each) => each.capability === capability)?.reason;
+  const lack = (capability: 'resume' | 'fork') =>
+    harness?.unavailable.find((each) => each.capability === capability)?.reason;
 
   function open(fork: boolean) {
     setStarting(true);
@@ -42,14 +43,23 @@ export function Conversation({ result, matcher, mainAction, onBack }: Props) {
     details?.cost && formatCost(details),
     cwd ?? 'unknown folder',
   ];
-  const warning = [details?.openElsewhere && `${details.openElsewhere} Close it there to resume it here.`, details?.problem, error]
+  const warning = [
+    details?.openElsewhere && `${details.openElsewhere} Close it there to resume it here.`,
+    details?.problem,
+    error,
+  ]
     .filter(Boolean)
     .join(' ');
 
   return (
     <section className="history-conversation" aria-label="Conversation">
       <header>
-        <button type="button" className="icon-button history-back" aria-label="Back to the list" onClick={onBack}>
+        <button
+          type="button"
+          className="icon-button history-back"
+          aria-label="Back to the list"
+          onClick={onBack}
+        >
           <ArrowLeft aria-hidden />
         </button>
         <div className="grow">
@@ -65,7 +75,13 @@ export function Conversation({ result, matcher, mainAction, onBack }: Props) {
             <Forward aria-hidden />
             Hand off
           </button>
-          <button type="button" className="button" disabled={starting || Boolean(lack('fork'))} title={lack('fork')} onClick={() => open(true)}>
+          <button
+            type="button"
+            className="button"
+            disabled={starting || Boolean(lack('fork'))}
+            title={lack('fork')}
+            onClick={() => open(true)}
+          >
             <GitFork aria-hidden />
             Fork
           </button>
@@ -91,7 +107,13 @@ export function Conversation({ result, matcher, mainAction, onBack }: Props) {
         </p>
       )}
       {details && (
-        <Reader key={snippet?.message} conversation={details} speaker={harness?.label ?? harnessId} startAt={snippet?.message} matcher={matcher} />
+        <Reader
+          key={snippet?.message}
+          conversation={details}
+          speaker={harness?.label ?? harnessId}
+          startAt={snippet?.message}
+          matcher={matcher}
+        />
       )}
     </section>
   );

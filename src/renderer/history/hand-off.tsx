@@ -30,7 +30,9 @@ export function HandOff({ source }: { source: ConversationName }) {
     event.preventDefault();
     if (!target || !brief) return;
     setStarting(true);
-    startFromDialog((options) => api.call('history.handOff', { ...source, profile: target.defaultProfile, brief, ...options }))
+    startFromDialog((options) =>
+      api.call('history.handOff', { ...source, profile: target.defaultProfile, brief, ...options }),
+    )
       .catch((problem) => setFailure(messageOf(problem)))
       .finally(() => setStarting(false));
   }
@@ -38,8 +40,8 @@ export function HandOff({ source }: { source: ConversationName }) {
   return (
     <form className="hand-off" onSubmit={submit}>
       <p className="note">
-        A new session starts in the same folder, with this brief as its first prompt and your default policy. Change it as
-        you like. The conversation itself stays as it is.
+        A new session starts in the same folder, with this brief as its first prompt and your default policy.
+        Change it as you like. The conversation itself stays as it is.
       </p>
       <textarea
         // biome-ignore lint/a11y/noAutofocus: the screen loads after its dialog has placed the focus.
@@ -63,14 +65,25 @@ export function HandOff({ source }: { source: ConversationName }) {
           onChange={choose}
           choices={harnesses.map((each) => {
             const note = whyUnavailable(each);
-            return { value: each.id, label: each.label, icon: <HarnessIcon harness={each} />, note, disabled: Boolean(note) };
+            return {
+              value: each.id,
+              label: each.label,
+              icon: <HarnessIcon harness={each} />,
+              note,
+              disabled: Boolean(note),
+            };
           })}
         />
         <span className="grow" />
         <button type="button" className="button" onClick={closeDialog}>
           Cancel
         </button>
-        <button type="submit" className="button" data-kind="primary" disabled={starting || !target || !brief?.trim()}>
+        <button
+          type="submit"
+          className="button"
+          data-kind="primary"
+          disabled={starting || !target || !brief?.trim()}
+        >
           Start session
         </button>
       </footer>

@@ -3,6 +3,7 @@ const MAX_MARKS = 200;
 export function Highlight({ text, matcher }: { text: string; matcher: RegExp | undefined }) {
   if (!matcher) return text;
   const parts = text.split(matcher);
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have no identity but their place.
-  return parts.map((part, index) => (index % 2 === 1 && index < 2 * MAX_MARKS ? <mark key={index}>{part}</mark> : part));
+  return parts.map((part, index) =>
+    index % 2 === 1 && index < 2 * MAX_MARKS ? <mark key={index}>{part}</mark> : part,
+  );
 }

@@ -20,7 +20,8 @@ const keyOf = ({ harness, id }: SearchResult) => `${harness}-${id}`;
 
 function shortDate(time: number): string {
   const [then, now] = [new Date(time), new Date()];
-  if (then.toDateString() === now.toDateString()) return then.toLocaleTimeString(undefined, { timeStyle: 'short' });
+  if (then.toDateString() === now.toDateString())
+    return then.toLocaleTimeString(undefined, { timeStyle: 'short' });
   const year = then.getFullYear() === now.getFullYear() ? undefined : 'numeric';
   return then.toLocaleDateString(undefined, { day: 'numeric', month: 'short', year });
 }
@@ -109,7 +110,12 @@ export function History() {
         <IndexStatus />
       </div>
       {chosen && (
-        <Conversation key={keyOf(chosen)} result={chosen} onBack={() => choose(undefined)} {...{ matcher, mainAction }} />
+        <Conversation
+          key={keyOf(chosen)}
+          result={chosen}
+          onBack={() => choose(undefined)}
+          {...{ matcher, mainAction }}
+        />
       )}
     </div>
   );

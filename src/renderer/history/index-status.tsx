@@ -37,14 +37,20 @@ async function refresh(): Promise<void> {
   const outcome = await api
     .call('history.refresh', {})
     .catch((error) => ({ problems: [messageOf(error)], problemCount: 1 }));
-  useIndex.setState(({ running }) => ({ ...outcome, running: running - 1, fraction: null, revision: performance.now() }));
+  useIndex.setState(({ running }) => ({
+    ...outcome,
+    running: running - 1,
+    fraction: null,
+    revision: performance.now(),
+  }));
 }
 
 /** Refreshes the index while it is on show: at first, after each turn, and on coming back to the window. */
 export function IndexStatus() {
   const { fraction, problems, problemCount } = useIndex();
-  const lastTurn = useHost((host) => Math.max(0, ...[...host.sessions.values()].map((each) => each.finishedAt ?? 0)));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a finished turn has changed a transcript.
+  const lastTurn = useHost((host) =>
+    Math.max(0, ...[...host.sessions.values()].map((each) => each.finishedAt ?? 0)),
+  );
   useEffect(() => {
     void refresh();
     addEventListener('focus', refresh);

@@ -22,18 +22,34 @@ interface Props {
 export function Reader(props: Props) {
   const { messageCount } = props.conversation;
   const [target] = useState(props.startAt ?? messageCount - 1);
-  const starts = Array.from({ length: Math.ceil(messageCount / PAGE_MESSAGES) }, (_, page) => page * PAGE_MESSAGES);
+  const starts = Array.from(
+    { length: Math.ceil(messageCount / PAGE_MESSAGES) },
+    (_, page) => page * PAGE_MESSAGES,
+  );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
     <section className="reader" aria-label="Messages" tabIndex={0}>
       {starts.map((from) => (
-        <Page key={from} {...props} {...{ from, target }} count={Math.min(PAGE_MESSAGES, messageCount - from)} />
+        <Page
+          key={from}
+          {...props}
+          {...{ from, target }}
+          count={Math.min(PAGE_MESSAGES, messageCount - from)}
+        />
       ))}
     </section>
   );
 }
 
-function Page({ conversation, speaker, matcher, startAt, from, count, target }: Props & Record<'from' | 'count' | 'target', number>) {
+function Page({
+  conversation,
+  speaker,
+  matcher,
+  startAt,
+  from,
+  count,
+  target,
+}: Props & Record<'from' | 'count' | 'target', number>) {
   const { id, harness } = conversation;
   const box = useRef<HTMLDivElement>(null);
   const holdsTarget = useRef(target >= from && target < from + count);
@@ -72,7 +88,6 @@ function Page({ conversation, speaker, matcher, startAt, from, count, target }: 
     // An empty box must not be what the browser holds in place, because its height is about to change.
     <div ref={box} style={messages ? undefined : { height, overflowAnchor: 'none' }}>
       {messages?.map((message, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a message is known by its number.
         <Message key={index} {...{ message, speaker, matcher }} unfolded={from + index === startAt} />
       ))}
       {error && (
@@ -84,7 +99,12 @@ function Page({ conversation, speaker, matcher, startAt, from, count, target }: 
   );
 }
 
-function Message({ message, speaker, matcher, unfolded }: Pick<Props, 'speaker' | 'matcher'> & { message: PastMessage; unfolded: boolean }) {
+function Message({
+  message,
+  speaker,
+  matcher,
+  unfolded,
+}: Pick<Props, 'speaker' | 'matcher'> & { message: PastMessage; unfolded: boolean }) {
   const { role, text, at } = message;
   const [whole, setWhole] = useState(unfolded || text.length <= FOLDED_LENGTH);
   const content = <Highlight text={whole ? text : `${text.slice(0, FOLDED_LENGTH)}…`} matcher={matcher} />;

@@ -9,7 +9,6 @@ interface Answer<Value> {
 /** Asks again whenever `ask` changes. The last answer stays until the next is in, and a late one is dropped. */
 export function useAnswer<Value>(ask: () => Promise<Value>, revision?: unknown): Answer<Value> {
   const [answer, setAnswer] = useState<Answer<Value>>({});
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is a reason to ask the same again.
   useEffect(() => {
     let current = true;
     ask().then(

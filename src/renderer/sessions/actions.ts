@@ -24,7 +24,7 @@ type Conversation = ApiMethods['sessions.resume']['params']['conversation'];
 export const useResuming = create<{ ids: string[] }>(() => ({ ids: [] }));
 
 /** Gives null if the host wants the user's consent and the user declines. */
-async function withConsent(start: (consent?: string) => Promise<Session>): Promise<Session | null> {
+export async function withConsent(start: (consent?: string) => Promise<Session>): Promise<Session | null> {
   try {
     return await start();
   } catch (error) {

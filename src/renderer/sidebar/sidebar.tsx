@@ -30,6 +30,9 @@ export function Sidebar() {
         <button type="button" className="sidebar-action" onClick={() => runCommand('palette')}>
           <CommandLabel id="palette" label="Search" />
         </button>
+        <button type="button" className="sidebar-action" onClick={() => runCommand('history')}>
+          <CommandLabel id="history" />
+        </button>
       </div>
       <div className="sidebar-list">
         {projects.map((project) => (
@@ -41,6 +44,7 @@ export function Sidebar() {
           <CommandLabel id="add-project" />
         </button>
         <CommandButton id="new-terminal" />
+        <CommandButton id="usage" />
         <CommandButton id="settings" />
         <MoreMenu label="More" groups={APP_MENU} target={{}} />
       </footer>

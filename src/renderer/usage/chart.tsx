@@ -20,22 +20,29 @@ function roundUp(value: number): number {
   return unit * ([1, 2, 3, 4, 6, 8].find((step) => step * unit >= value) ?? 10);
 }
 
-const dayLabel = (day: string) => new Date(`${day}T00:00`).toLocaleDateString(undefined, { day: 'numeric', month: 'short' });
+const dayLabel = (day: string) =>
+  new Date(`${day}T00:00`).toLocaleDateString(undefined, { day: 'numeric', month: 'short' });
 
 export function Chart({ report, measure, seriesOf }: Props) {
   const amountOf = (rows: UsageRow[]) => {
     const { tokens, cost } = totalOf(rows);
     return (measure === 'cost' ? cost : tokens && totalTokens(tokens)) ?? 0;
   };
-  const format = (amount: number) => (measure === 'cost' ? formatCost({ tokens: null, cost: amount }) : formatCount(amount, 'compact'));
+  const format = (amount: number) =>
+    measure === 'cost' ? formatCost({ tokens: null, cost: amount }) : formatCount(amount, 'compact');
   const days = report.days.map((day) => ({ day, rows: report.rows.filter((row) => row.day === day) }));
   const highest = Math.max(...days.map(({ rows }) => amountOf(rows)));
-  if (highest === 0) return <p className="note screen-empty">No CLI has reported its {measure} in this period.</p>;
+  if (highest === 0)
+    return <p className="note screen-empty">No CLI has reported its {measure} in this period.</p>;
   const top = roundUp(highest);
   const labelEvery = Math.ceil(days.length / MAX_DAY_LABELS);
 
   return (
-    <div className="chart" role="img" aria-label={`A chart of ${measure} by day. The table below has the figures.`}>
+    <div
+      className="chart"
+      role="img"
+      aria-label={`A chart of ${measure} by day. The table below has the figures.`}
+    >
       <div className="chart-scale">
         {[top, top / 2, 0].map((amount) => (
           <small key={amount}>{format(amount)}</small>
@@ -49,7 +56,11 @@ export function Chart({ report, measure, seriesOf }: Props) {
             <div key={day} title={`${dayLabel(day)}: ${rows.length > 0 ? summary : 'nothing reported'}`}>
               {SERIES.map((series) => {
                 const amount = amountOf(rows.filter((row) => seriesOf(row) === series));
-                return amount > 0 && <i key={series} data-series={series} style={{ height: `${(100 * amount) / top}%` }} />;
+                return (
+                  amount > 0 && (
+                    <i key={series} data-series={series} style={{ height: `${(100 * amount) / top}%` }} />
+                  )
+                );
               })}
               {(days.length - 1 - index) % labelEvery === 0 && <small>{dayLabel(day)}</small>}
             </div>

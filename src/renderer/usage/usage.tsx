@@ -1,7 +1,15 @@
 import { CalendarDays } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import type { UsageReport, UsageRow } from '../../shared/history-api.ts';
-import { formatCost, formatCount, groupUsage, totalOf, totalTokens, UNKNOWN, type UsageGroup } from '../../shared/usage.ts';
+import {
+  formatCost,
+  formatCount,
+  groupUsage,
+  totalOf,
+  totalTokens,
+  UNKNOWN,
+  type UsageGroup,
+} from '../../shared/usage.ts';
 import { FilterPickers, type Filters } from '../history/filters.tsx';
 import { IndexStatus, useIndex } from '../history/index-status.tsx';
 import { useAnswer } from '../history/use-answer.ts';
@@ -12,7 +20,10 @@ import { Chart, type Measure, SERIES_COUNT } from './chart.tsx';
 import './usage.css';
 
 const PERIODS = [7, 30, 90, 365];
-const GROUPS = { model: 'Model', project: 'Project', harness: 'Harness', day: 'Day' } satisfies Record<UsageGroup, string>;
+const GROUPS = { model: 'Model', project: 'Project', harness: 'Harness', day: 'Day' } satisfies Record<
+  UsageGroup,
+  string
+>;
 
 export function Usage() {
   const [query, setQuery] = useState<Filters & { days: number }>({ days: 30 });
@@ -31,7 +42,11 @@ export function Usage() {
             label="Period"
             value={String(query.days)}
             onChange={(days) => setQuery({ ...query, days: Number(days) })}
-            choices={PERIODS.map((days) => ({ value: String(days), label: `Last ${days} days`, icon: <CalendarDays aria-hidden /> }))}
+            choices={PERIODS.map((days) => ({
+              value: String(days),
+              label: `Last ${days} days`,
+              icon: <CalendarDays aria-hidden />,
+            }))}
           />
           <FilterPickers {...query} onChange={(change) => setQuery({ ...query, ...change })} />
           <span className="grow" />
@@ -44,7 +59,7 @@ export function Usage() {
               { value: 'cost', label: 'Reported cost' },
             ]}
           />
-          <Select
+          <Select<UsageGroup>
             label="Group by"
             value={by}
             onChange={setBy}
@@ -56,7 +71,9 @@ export function Usage() {
             {error}
           </p>
         )}
-        {report?.rows.length === 0 && !indexing && <p className="note screen-empty">No usage was reported in this period.</p>}
+        {report?.rows.length === 0 && !indexing && (
+          <p className="note screen-empty">No usage was reported in this period.</p>
+        )}
         {report && report.rows.length > 0 && <Report {...{ report, by, measure }} />}
       </div>
       <IndexStatus />
@@ -68,9 +85,12 @@ function Report({ report, by, measure }: { report: UsageReport; by: UsageGroup; 
   const harnesses = useHost((host) => host.harnesses);
   const total = totalOf(report.rows);
   const groups = groupUsage(report.rows, by);
-  const seriesOfName = new Map(groups.map(({ name }, rank) => [name, by === 'day' ? 0 : Math.min(rank, SERIES_COUNT - 1)]));
+  const seriesOfName = new Map(
+    groups.map(({ name }, rank) => [name, by === 'day' ? 0 : Math.min(rank, SERIES_COUNT - 1)]),
+  );
   const seriesOf = (row: UsageRow) => seriesOfName.get(row[by]) ?? 0;
-  const labelOf = (name: string | null) => (by === 'harness' && harnesses.find(({ id }) => id === name)?.label) || (name ?? UNKNOWN);
+  const labelOf = (name: string | null) =>
+    (by === 'harness' && harnesses.find(({ id }) => id === name)?.label) || (name ?? UNKNOWN);
   const { tokens } = total;
   const figures = {
     Tokens: formatCount(tokens && totalTokens(tokens), 'compact'),
@@ -94,11 +114,13 @@ function Report({ report, by, measure }: { report: UsageReport; by: UsageGroup; 
         <table>
           <thead>
             <tr>
-              {[GROUPS[by], 'Input', 'Output', 'Cache read', 'Cache write', 'Total', 'Cost'].map((heading) => (
-                <th key={heading} scope="col">
-                  {heading}
-                </th>
-              ))}
+              {[GROUPS[by], 'Input', 'Output', 'Cache read', 'Cache write', 'Total', 'Cost'].map(
+                (heading) => (
+                  <th key={heading} scope="col">
+                    {heading}
+                  </th>
+                ),
+              )}
             </tr>
           </thead>
           <tbody>
@@ -119,8 +141,8 @@ function Report({ report, by, measure }: { report: UsageReport; by: UsageGroup; 
         </table>
       </div>
       <p className="note">
-        These are the figures in the CLIs’ own transcripts. Reins estimates no prices, and ≥ marks a cost that only some of the
-        calls have.
+        These are the figures in the CLIs’ own transcripts. Reins estimates no prices, and ≥ marks a cost that
+        only some of the calls have.
       </p>
     </>
   );

@@ -95,6 +95,7 @@ export const history: HistoryAdapter = {
 
   openMarks: {
     pattern: () => 'sessions/*.json',
-    pid: ({ path, text }, id) => (text.includes(`"${id}"`) ? Number(/(\d+)\.json$/.exec(path)?.[1]) : undefined),
+    pid: ({ path, text }, id) =>
+      text.includes(`"${id}"`) ? Number(/(\d+)\.json$/.exec(path)?.[1]) : undefined,
   },
 };

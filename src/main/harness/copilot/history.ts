@@ -18,7 +18,9 @@ function nameIn(yaml: string): string | undefined {
   const name = /^name: (?:[|>][-+\d]*\n\s+)?(.*)$/m.exec(yaml)?.[1];
   if (name?.startsWith("'")) return name.replace(/^'|'$/g, '').replaceAll("''", "'");
   if (!name?.startsWith('"')) return name;
-  return name.replace(/^"|"$/g, '').replace(/\\(.)/g, (_, escaped) => ('nrt'.includes(escaped) ? ' ' : escaped));
+  return name
+    .replace(/^"|"$/g, '')
+    .replace(/\\(.)/g, (_, escaped) => ('nrt'.includes(escaped) ? ' ' : escaped));
 }
 
 function entryOf(line: JsonObject, data: JsonObject): HistoryEntry | undefined {

@@ -33,7 +33,9 @@ export const history: HistoryAdapter = {
     switch (row.type) {
       case 'session': {
         const title = PLACEHOLDER_TITLE.test(text('title') ?? '') ? undefined : text('title');
-        return { facts: { id: text('id'), parent: text('parent'), cwd: text('directory'), title, createdAt: at } };
+        return {
+          facts: { id: text('id'), parent: text('parent'), cwd: text('directory'), title, createdAt: at },
+        };
       }
       case 'text': {
         const role = row.role === 'user' ? 'user' : 'assistant';

@@ -36,7 +36,9 @@ export const history: HistoryAdapter = {
     if (type === 'session') {
       const version = numberAt(line, 'version') ?? 1;
       const unknownVersion = version > NEWEST_VERSION ? String(version) : undefined;
-      return { facts: { id: stringAt(line, 'id'), cwd: stringAt(line, 'cwd'), createdAt: at, unknownVersion } };
+      return {
+        facts: { id: stringAt(line, 'id'), cwd: stringAt(line, 'cwd'), createdAt: at, unknownVersion },
+      };
     }
     if (type === 'session_info') return { facts: { title: stringAt(line, 'name') } };
     if (type === 'compaction' || type === 'branch_summary') return { at, usage: usageOf(line, line) };

@@ -71,7 +71,7 @@ const sharedBlock = Buffer.allocUnsafe(BLOCK_BYTES);
 
 /** Each block is good only until the next is asked for, from any file. */
 export function* blocksOf(file: number, from: number, to: number): Generator<Buffer> {
-  for (let position = from; position < to;) {
+  for (let position = from; position < to; ) {
     const length = readSync(file, sharedBlock, 0, Math.min(BLOCK_BYTES, to - position), position);
     if (length === 0) return;
     position += length;

@@ -1,13 +1,19 @@
 import type { Tokens } from '@reins/harness-sdk';
 import { ReinsError } from '../../../shared/errors.ts';
-import type { ConversationSummary, PastConversation, PastMessage, Usage } from '../../../shared/history-api.ts';
+import type {
+  ConversationSummary,
+  PastConversation,
+  PastMessage,
+  Usage,
+} from '../../../shared/history-api.ts';
 import { sumUsage } from '../../../shared/usage.ts';
 import type { ConversationName, Filters, FolderUsage } from '../protocol.ts';
 import type { IndexDatabase } from './database.ts';
 
 const MAX_FORK_DEPTH = 50;
 
-export interface SourceRow extends Pick<ConversationSummary, 'cwd' | 'model' | 'updatedAt' | 'context' | 'contextLimit' | 'problem'> {
+export interface SourceRow
+  extends Pick<ConversationSummary, 'cwd' | 'model' | 'updatedAt' | 'context' | 'contextLimit' | 'problem'> {
   id: number;
   harness: string;
   native: string;
@@ -35,7 +41,14 @@ function usageOf(sums: Sums): Usage {
   return { tokens: { input, output, cacheRead, cacheWrite }, cost };
 }
 
-export function conversationOf({ harness, native, title, cwd, model, updatedAt }: SourceRow): PastConversation {
+export function conversationOf({
+  harness,
+  native,
+  title,
+  cwd,
+  model,
+  updatedAt,
+}: SourceRow): PastConversation {
   return { harness, id: native, title: title ?? 'Untitled', cwd, model, updatedAt };
 }
 
@@ -54,14 +67,17 @@ function find(db: IndexDatabase, name: ConversationName): SourceRow {
   const [found, other] = candidates(db, name);
   if (!found) throw new ReinsError('not-found', `There is no conversation "${name.id}".`);
   if (other && (found.native !== name.id || other.native === name.id))
-    throw new ReinsError('invalid', `"${name.id}" fits several conversations. Give more of the id, or the harness.`);
+    throw new ReinsError(
+      'invalid',
+      `"${name.id}" fits several conversations. Give more of the id, or the harness.`,
+    );
   return found;
 }
 
 /** The runs of messages that make up a conversation: those that a fork only refers to, then its own. */
 function segmentsOf(db: IndexDatabase, row: SourceRow): { source: number; count: number }[] {
   const segments = [{ source: row.id, count: row.messages }];
-  for (let fork = row; fork.base !== null && segments.length < MAX_FORK_DEPTH;) {
+  for (let fork = row; fork.base !== null && segments.length < MAX_FORK_DEPTH; ) {
     const [base] = candidates(db, { id: fork.base, harness: fork.harness });
     if (base?.native !== fork.base || segments.some(({ source }) => source === base.id)) break;
     const firstLater = db.get<{ number: number }>(
@@ -99,7 +115,10 @@ export function summarize(db: IndexDatabase, name: ConversationName): Conversati
   };
 }
 
-export function readMessages(db: IndexDatabase, request: ConversationName & { from: number; count: number }): PastMessage[] {
+export function readMessages(
+  db: IndexDatabase,
+  request: ConversationName & { from: number; count: number },
+): PastMessage[] {
   const messages: PastMessage[] = [];
   let passed = 0;
   for (const { source, count } of segmentsOf(db, find(db, request))) {
@@ -129,5 +148,11 @@ export function usageSince(db: IndexDatabase, request: Filters & { since: number
     ...filterValues(request),
     request.since,
   );
-  return rows.map((row) => ({ day: row.day, harness: row.harness, cwd: row.cwd, model: row.model, ...usageOf(row) }));
+  return rows.map((row) => ({
+    day: row.day,
+    harness: row.harness,
+    cwd: row.cwd,
+    model: row.model,
+    ...usageOf(row),
+  }));
 }

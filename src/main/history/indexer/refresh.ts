@@ -59,8 +59,10 @@ export class Refresh {
 
     for (const { id, adapter, root, report } of harnesses) {
       await this.#applyTitles(id, adapter, root, report);
-      const sql = 'SELECT name, problem FROM sources WHERE harness = ? AND problem IS NOT NULL ORDER BY updatedAt DESC';
-      for (const { name, problem } of this.#db.all<{ name: string; problem: string }>(sql, id)) report(problem, name);
+      const sql =
+        'SELECT name, problem FROM sources WHERE harness = ? AND problem IS NOT NULL ORDER BY updatedAt DESC';
+      for (const { name, problem } of this.#db.all<{ name: string; problem: string }>(sql, id))
+        report(problem, name);
     }
     this.#db.commit();
     return { problems: this.#problems.slice(0, MAX_PROBLEMS), problemCount: this.#problems.length };
@@ -76,7 +78,11 @@ export class Refresh {
         const stats = statSync(join(root, path), { throwIfNoEntry: false });
         if (!stats?.isFile()) continue;
         const place = { harness, adapter, root, path, stats };
-        found.push(source.kind === 'lines' ? [fileSource(place, source)] : databaseSources(place, source, this.#opened));
+        found.push(
+          source.kind === 'lines'
+            ? [fileSource(place, source)]
+            : databaseSources(place, source, this.#opened),
+        );
       } catch (error) {
         report(error, join(root, path));
       }
@@ -115,7 +121,12 @@ export class Refresh {
     progress.doneBytes = end;
   }
 
-  async #applyTitles(harness: string, { titles }: HistoryAdapter, root: string, report: Report): Promise<void> {
+  async #applyTitles(
+    harness: string,
+    { titles }: HistoryAdapter,
+    root: string,
+    report: Report,
+  ): Promise<void> {
     if (!titles) return;
     const path = join(root, titles.path);
     const latest = new Map<string, string>();
@@ -137,7 +148,8 @@ export class Refresh {
     } finally {
       if (file !== undefined) closeSync(file);
     }
-    const sql = 'UPDATE sources INDEXED BY sources_native SET title = ?1 WHERE native = ?2 AND harness = ?3 AND title IS NOT ?1';
+    const sql =
+      'UPDATE sources INDEXED BY sources_native SET title = ?1 WHERE native = ?2 AND harness = ?3 AND title IS NOT ?1';
     for (const [id, title] of latest) this.#db.write(sql, title, id, harness);
   }
 

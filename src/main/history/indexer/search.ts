@@ -17,8 +17,16 @@ function chunksWith(db: IndexDatabase, { words, prefix }: Term): Map<number, num
   return new Map(ids.reverse().map((id) => [id % SOURCE_IDS, id]));
 }
 
-function snippetOf(db: IndexDatabase, row: SourceRow, chunkId: number, matcher: RegExp): SearchResult['snippet'] {
-  const chunk = db.get<{ first: number; messages: string }>('SELECT first, messages FROM chunks WHERE id = ?', chunkId);
+function snippetOf(
+  db: IndexDatabase,
+  row: SourceRow,
+  chunkId: number,
+  matcher: RegExp,
+): SearchResult['snippet'] {
+  const chunk = db.get<{ first: number; messages: string }>(
+    'SELECT first, messages FROM chunks WHERE id = ?',
+    chunkId,
+  );
   if (!chunk) return null;
   for (const [index, { text }] of (JSON.parse(chunk.messages) as PastMessage[]).entries()) {
     const at = text.search(matcher);
@@ -27,13 +35,19 @@ function snippetOf(db: IndexDatabase, row: SourceRow, chunkId: number, matcher: 
     const before = start > 0 ? `…${text.slice(start, at).replace(/^\S*\s/, '')}` : text.slice(0, at);
     const around = `${before}${text.slice(at, end)}${end < text.length ? '…' : ''}`;
     const inherited = messageCountOf(db, row) - row.messages;
-    return { text: around.replace(/\p{Cs}/gu, '').replace(/\s+/g, ' '), message: inherited + chunk.first + index };
+    return {
+      text: around.replace(/\p{Cs}/gu, '').replace(/\s+/g, ' '),
+      message: inherited + chunk.first + index,
+    };
   }
   return null;
 }
 
 /** Each term may be anywhere in a conversation or its title. */
-export function search(db: IndexDatabase, request: SearchRequest): { results: SearchResult[]; total: number } {
+export function search(
+  db: IndexDatabase,
+  request: SearchRequest,
+): { results: SearchResult[]; total: number } {
   const parsed = termsOf(request.text);
   if (parsed.length === 0 && request.text.trim() !== '') return { results: [], total: 0 };
   const terms = parsed
@@ -47,7 +61,11 @@ export function search(db: IndexDatabase, request: SearchRequest): { results: Se
   );
   const matches = (JSON.parse(listed?.rows ?? '[]') as [number, string, number][])
     .filter(([id, title]) => terms.every(({ chunks, matcher }) => chunks.has(id) || matcher.test(title)))
-    .map(([id, title, updatedAt]) => ({ id, updatedAt, inTitle: terms.every(({ matcher }) => matcher.test(title)) }))
+    .map(([id, title, updatedAt]) => ({
+      id,
+      updatedAt,
+      inTitle: terms.every(({ matcher }) => matcher.test(title)),
+    }))
     .sort((a, b) => Number(b.inTitle) - Number(a.inTitle) || b.updatedAt - a.updatedAt || a.id - b.id);
 
   const results = matches.slice(request.offset, request.offset + request.limit).map(({ id }) => {

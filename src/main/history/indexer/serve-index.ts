@@ -52,7 +52,12 @@ export function serveIndex(path: string, roster: readonly HarnessRegistration[],
   };
   process.on('message', ({ id, method, params }: RpcCall) => {
     const answer = () => answers[method as keyof Answers](params as never);
-    void answerCall(id, answer, (reply) => ('error' in reply && reply.error.code === 'internal') || send(reply), fail);
+    void answerCall(
+      id,
+      answer,
+      (reply) => ('error' in reply && reply.error.code === 'internal') || send(reply),
+      fail,
+    );
   });
   process.on('disconnect', () => {
     db.close();

@@ -107,7 +107,8 @@ export class SourceWriter {
     const at = timeOf(entry.at);
     if (at) state.lastAt = Math.max(at, state.lastAt ?? 0);
     this.addFacts(entry.facts);
-    if (state.facts.parent === undefined) for (const message of entry.messages ?? []) this.#addMessage(message, at);
+    if (state.facts.parent === undefined)
+      for (const message of entry.messages ?? []) this.#addMessage(message, at);
     this.#addSpending(entry, at ?? state.lastAt ?? this.#source.modifiedAt);
   }
 
@@ -141,11 +142,16 @@ export class SourceWriter {
     const { failure, facts, damaged, records } = this.state;
     const problems = [
       failure,
-      facts.unknownVersion && `It has the unknown format version ${facts.unknownVersion}, so parts may be missing.`,
+      facts.unknownVersion &&
+        `It has the unknown format version ${facts.unknownVersion}, so parts may be missing.`,
       damaged > 0 && `Skipped ${damaged} damaged or oversized ${damaged === 1 ? 'line' : 'lines'}.`,
       native === null && records > 0 && 'It names no conversation in a way that Reins knows.',
     ];
-    return problems.flatMap((problem) => (problem ? plainLine(plainText(problem), MAX_LINE_LENGTH) : [])).join(' ') || null;
+    return (
+      problems
+        .flatMap((problem) => (problem ? plainLine(plainText(problem), MAX_LINE_LENGTH) : []))
+        .join(' ') || null
+    );
   }
 
   #addMessage({ role, text: raw }: HistoryMessage, at: number | undefined): void {
@@ -160,7 +166,8 @@ export class SourceWriter {
   }
 
   #addSpending({ usage, runningCosts }: HistoryEntry, at: number): void {
-    const keyOf = (text: string) => Number.parseInt(hash('sha1', `${this.#source.harness} ${text}`).slice(0, 13), 16);
+    const keyOf = (text: string) =>
+      Number.parseInt(hash('sha1', `${this.#source.harness} ${text}`).slice(0, 13), 16);
     for (const { series, model, total } of runningCosts ?? []) {
       const row = [this.#id, keyOf(`${series} ${model}`), at, titleOf(model), total];
       if (total > 0) this.#db.write('INSERT INTO runningCosts VALUES (?, ?, ?, ?, ?)', ...row);

@@ -78,7 +78,9 @@ export function fileSource(place: Place, { identify, beside }: LineSource): Sour
       if (besideText) writer.addFacts(writer.guard(() => beside?.read(besideText)));
 
       try {
-        for await (const block of compressed ? decompressedBlocksOf(name) : blocksOf(file, splitter.offset, stats.size)) {
+        for await (const block of compressed
+          ? decompressedBlocksOf(name)
+          : blocksOf(file, splitter.offset, stats.size)) {
           splitter.push(block);
           await pause(block.length, save);
         }
@@ -96,7 +98,11 @@ export function fileSource(place: Place, { identify, beside }: LineSource): Sour
   return { name, stamp, bytes: stats.size, modifiedAt: stats.mtimeMs, index };
 }
 
-export function databaseSources(place: Place, { list, records }: DatabaseSource, opened: DatabaseSync[]): Source[] {
+export function databaseSources(
+  place: Place,
+  { list, records }: DatabaseSource,
+  opened: DatabaseSync[],
+): Source[] {
   const path = join(place.root, place.path);
   const theirs = new DatabaseSync(path, { readOnly: true, timeout: BUSY_LIMIT_MS });
   opened.push(theirs);
