@@ -1,6 +1,7 @@
 import { type HistoryMessage, POLICIES, type Tokens } from '@reins/harness-sdk';
 import { z } from 'zod';
 import { consent, id, method, size } from './api-method.ts';
+import { variables } from './config-api.ts';
 import type { Session } from './model.ts';
 
 export const MAX_RESULTS = 1000;
@@ -94,7 +95,13 @@ export const HISTORY_API = {
     count: z.int().min(1).max(MAX_MESSAGES_PER_READ),
   }),
   /** Resumes or forks. Gives the session that has the conversation, if one does. A missing project is added. */
-  'history.open': method<Session>()({ ...conversation, fork: z.boolean(), consent, size: size.optional() }),
+  'history.open': method<Session>()({
+    ...conversation,
+    fork: z.boolean(),
+    variables,
+    consent,
+    size: size.optional(),
+  }),
   /** The first prompt for a hand-off. The same transcript always gives the same text. */
   'history.brief': method<string>()(conversation),
   /** Starts `profile` in the conversation's folder, with the brief that the user has seen. */
@@ -103,6 +110,7 @@ export const HISTORY_API = {
     profile: id,
     brief: z.string().regex(/\S/, 'The brief is empty'),
     policy: z.enum(POLICIES).optional(),
+    variables,
     consent,
     size: size.optional(),
   }),
@@ -116,6 +124,6 @@ export interface IndexProgress {
 }
 
 export interface HistoryEvents {
-  /** For each caller that is waiting for `history.refresh`. */
+  /** While transcripts are being read. The answer to `history.refresh` marks the end. */
   historyProgress: IndexProgress;
 }

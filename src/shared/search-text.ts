@@ -9,7 +9,9 @@ const UNSPACED =
 const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu');
 const LETTER = '\\p{L}\\p{N}\\p{M}';
 const WORD = new RegExp(`[${LETTER}]+`, 'gu');
+const GAP = new RegExp(`[^${LETTER}]*`, 'uy');
 const SPACED_LETTER = `[[${LETTER}]--[${UNSPACED}]]`;
+const INSIDE_WORD = new RegExp(`(?<=${SPACED_LETTER})(?=${SPACED_LETTER})`, 'vy');
 
 /** Words that must follow one another. With `prefix`, the last may go on. */
 export interface Term {
@@ -32,13 +34,41 @@ export function termsOf(search: string): Term[] {
     .slice(0, MAX_TERMS);
 }
 
-/** Finds any of the terms in a text, as the index does. Its one group is the whole match. */
-export function matcherOf(terms: readonly Term[]): RegExp | undefined {
-  const isSpaced = (word = '') => spaceOut(word) === word;
-  const patterns = terms.map(({ words, prefix }) => {
-    const start = isSpaced(words[0]) ? `(?<!${SPACED_LETTER})` : '';
-    const end = isSpaced(words.at(-1)) && !prefix ? `(?!${SPACED_LETTER})` : '';
-    return start + words.join(`[^${LETTER}]*`) + end;
-  });
-  return patterns.length > 0 ? new RegExp(`(${patterns.join('|')})`, 'iv') : undefined;
+export interface Match {
+  start: number;
+  end: number;
+}
+
+/** Gives the first match at or after `from`. */
+export type Matcher = (text: string, from?: number) => Match | undefined;
+
+/** Where a sticky pattern that is tried at `index` ends, or -1. */
+function endOf(pattern: RegExp, text: string, index: number): number {
+  pattern.lastIndex = index;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+/** Finds a term as the index does. One pattern could say it all, but would take milliseconds to compile. */
+export function termMatcher({ words: [first = '', ...rest], prefix }: Term): Matcher {
+  const opening = new RegExp(first, 'giu');
+  const following = rest.map((word) => new RegExp(word, 'yiu'));
+  return (text, from = 0) => {
+    opening.lastIndex = from;
+    for (let found = opening.exec(text); found; found = opening.exec(text)) {
+      if (endOf(INSIDE_WORD, text, found.index) >= 0) continue;
+      const end = following.reduce(
+        (at, word) => (at < 0 ? at : endOf(word, text, endOf(GAP, text, at))),
+        opening.lastIndex,
+      );
+      if (end >= 0 && (prefix || endOf(INSIDE_WORD, text, end) < 0)) return { start: found.index, end };
+    }
+    return undefined;
+  };
+}
+
+/** Finds whichever term of a search comes first. */
+export function searchMatcher(search: string): Matcher {
+  const matchers = termsOf(search).map(termMatcher);
+  return (text, from) =>
+    matchers.flatMap((matcher) => matcher(text, from) ?? []).sort((a, b) => a.start - b.start)[0];
 }

@@ -109,6 +109,7 @@ try {
   const echoesAtRest = await sample(typeKey, KEY_INTERVAL_MS, ({ length }) => length === 100);
   const hostBefore = megabytes(pid, 'VmRSS');
 
+  await rpc.call('state.watch', {});
   let progressEvents = 0;
   let indexed = false;
   rpc.on('historyProgress', () => progressEvents++);

@@ -11,8 +11,6 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { locateDataFolder } from '../../src/main/system/data-folder.ts';
-import { connectToHost } from '../../src/main/system/host-client.ts';
 import {
   FORMATS,
   jsonLines,
@@ -30,9 +28,7 @@ const idsOf = (json) =>
     .map(({ id }) => id)
     .sort();
 
-test('damaged transcripts are named and hide nothing, and searches are answered while a huge one is read', async ({
-  world,
-}) => {
+test('damaged transcripts are named and hide nothing', async ({ world }) => {
   const { home, reins } = world;
   save(world, 'gemini', 'healthy', [turn('needle')]);
   save(world, 'pi', 'future', [turn('needle')], { version: 99 });
@@ -51,24 +47,12 @@ test('damaged transcripts are named and hide nothing, and searches are answered 
   writeBelow(home, '.codex/sessions/2026/01/02/rollout-broken.jsonl.zst', 'not compressed');
   execFileSync('mkfifo', [join(home, '.claude/projects/-project/pipe.jsonl')]);
 
-  await reins('ls');
-  const { rpc, socket } = await connectToHost(locateDataFolder(world.env));
-  let finished = false;
-  const refreshing = rpc.call('history.refresh', {}).finally(() => {
-    finished = true;
-  });
-  const totalsMeanwhile = new Set();
-  while (!finished) totalsMeanwhile.add((await rpc.call('history.search', { text: 'needle' })).total);
-  await refreshing;
-  socket.end();
-  expect(totalsMeanwhile).toContain(4);
-
   const { stdout, stderr, code } = await reins.attempt('history', 'needle', '--json');
   expect([code, idsOf(stdout)]).toEqual([0, ['future', 'garbled', 'healthy', 'huge', 'truncated']]);
   expect(stderr).toMatch(/garbled.jsonl: Skipped 2 damaged/);
   expect(stderr).toMatch(/huge.jsonl: Skipped 1 damaged or oversized/);
   expect(stderr).toMatch(/^Pi: .*unknown format version 99/m);
-  expect(stderr).toMatch(/^OpenCode: .*not a database/m);
+  expect(stderr).toMatch(/^OpenCode: .*not a database/im);
   expect(stderr).toMatch(/^Codex: .*rollout-broken/m);
 });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { POLICIES, type Policy } from '@reins/harness-sdk';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ReinsError } from '../../shared/errors.ts';
@@ -20,10 +21,12 @@ import {
   USAGE_GROUPS,
   type UsageGroup,
 } from '../../shared/usage.ts';
+import { settingVariables } from '../system/setting-variables.ts';
 import { type Api, withAnyHost, withHost } from './host.ts';
-import { readPrompt, start } from './launch-commands.ts';
+import { start } from './launch-commands.ts';
 import { print, printJson, printTable, remark } from './output.ts';
 
+const variables = settingVariables(process.env);
 const SPEAKERS = { user: 'You', assistant: 'Agent' };
 const USAGE_COLUMNS = ['INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'TOTAL', 'COST'];
 
@@ -67,7 +70,12 @@ export function addHistoryCommands(program: Command): void {
       .addOption(yes)
       .action((id: string, options: Options) =>
         start(options.yes, async (api, consent) =>
-          api.call('history.open', { ...(await named(api, id, options)), fork: name === 'fork', consent }),
+          api.call('history.open', {
+            ...(await named(api, id, options)),
+            fork: name === 'fork',
+            variables,
+            consent,
+          }),
         ),
       );
   }
@@ -85,9 +93,13 @@ export function addHistoryCommands(program: Command): void {
     .addOption(new Option('--policy <policy>', 'how much the agent may do unasked').choices(POLICIES))
     .addOption(yes)
     .action((id: string, profile: string, options: Options & { briefFile: string; policy?: Policy }) => {
-      const request = { profile, brief: readPrompt(options.briefFile), policy: options.policy };
+      const request = {
+        profile,
+        brief: readFileSync(options.briefFile === '-' ? 0 : options.briefFile, 'utf8'),
+        policy: options.policy,
+      };
       return start(options.yes, async (api, consent) =>
-        api.call('history.handOff', { ...(await named(api, id, options)), ...request, consent }),
+        api.call('history.handOff', { ...(await named(api, id, options)), ...request, variables, consent }),
       );
     });
 
@@ -105,10 +117,10 @@ export function addHistoryCommands(program: Command): void {
 async function refresh(api: Api): Promise<string[]> {
   let line = '';
   const stop = api.on('historyProgress', ({ doneBytes, totalBytes }) => {
-    if (!process.stderr.isTTY) return;
     line = `Reading transcripts: ${Math.floor((100 * doneBytes) / totalBytes)}%`;
     process.stderr.write(`\r${line}`);
   });
+  if (process.stderr.isTTY) await api.call('state.watch', {});
   const { problems, problemCount } = await api.call('history.refresh', {}).finally(stop);
   if (line) process.stderr.write(`\r${' '.repeat(line.length)}\r`);
   const more = problemCount - problems.length;

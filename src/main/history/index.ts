@@ -12,7 +12,7 @@ import {
 import { localTime } from '../../shared/usage.ts';
 import { parseInput } from '../../shared/validation.ts';
 import type { Handlers } from '../api/connection.ts';
-import type { StateSources } from '../api/state-feed.ts';
+import type { StateFeed, StateSources } from '../api/state-feed.ts';
 import { locateCliFolder } from '../launch/plan.ts';
 import { isInside } from '../projects/folders.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
@@ -30,6 +30,7 @@ const OPENING_MESSAGES = 10;
 
 export interface HistoryParts extends StateSources {
   data: DataFolder;
+  feed: StateFeed;
   lifecycle: Lifecycle;
   log: Log;
 }
@@ -44,7 +45,16 @@ function lastDays(count: number): Date[] {
 }
 
 /** Nothing is started or read until a handler is called. */
-export function createHistory({ catalog, data, lifecycle, log, login, projects, sessions }: HistoryParts): {
+export function createHistory({
+  catalog,
+  data,
+  feed,
+  lifecycle,
+  log,
+  login,
+  projects,
+  sessions,
+}: HistoryParts): {
   handlers: Pick<Handlers, keyof typeof HISTORY_API>;
   close(): void;
 } {
@@ -53,6 +63,7 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
     join(data.root, 'history.db'),
     log,
   );
+  index.progress.on((progress) => feed.broadcast('historyProgress', progress));
   const readable = catalog.roster.filter(({ transcript }) => transcript?.history);
 
   function harnessNamed(id: string): HarnessRegistration {
@@ -123,9 +134,7 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
   return {
     close: () => index.stop(),
     handlers: {
-      'history.refresh': (_, context) =>
-        refresh(readable).finally(index.progress.on((progress) => context.emit('historyProgress', progress))),
-
+      'history.refresh': () => refresh(readable),
       'history.search': ({ text, limit, offset, ...filters }) =>
         index.call('search', { text, limit, offset, ...filtersOf(filters) }),
       'history.get': details,
@@ -141,7 +150,7 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
         });
       },
 
-      async 'history.open'({ fork, consent, size, ...name }) {
+      async 'history.open'({ fork, variables, consent, size, ...name }) {
         const conversation = await details(name);
         const { id, title, openElsewhere, sessionId } = conversation;
         if (!fork && openElsewhere)
@@ -149,11 +158,19 @@ export function createHistory({ catalog, data, lifecycle, log, login, projects, 
         if (!fork && sessionId !== null) {
           const session = sessions.get(sessionId);
           if (!session.isLive)
-            await lifecycle.resume({ id: sessionId, conversation: 'exact', consent, size });
+            await lifecycle.resume({ id: sessionId, conversation: 'exact', variables, consent, size });
           return session.view;
         }
         const harness = harnessNamed(conversation.harness);
-        const request = { harness, id, title: fork ? `${title} (fork)` : title, fork, consent, size };
+        const request = {
+          harness,
+          id,
+          title: fork ? `${title} (fork)` : title,
+          fork,
+          variables,
+          consent,
+          size,
+        };
         return startIn(conversation, (place) => lifecycle.open({ ...request, ...place }));
       },
 

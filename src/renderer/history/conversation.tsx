@@ -1,6 +1,7 @@
 import { ArrowLeft, ArrowRight, Forward, GitFork, Play } from 'lucide-react';
 import { type Ref, useCallback, useState } from 'react';
 import type { SearchResult } from '../../shared/history-api.ts';
+import type { Matcher } from '../../shared/search-text.ts';
 import { formatCost, formatCount, totalTokens } from '../../shared/usage.ts';
 import { api } from '../host/connection.ts';
 import { useHost, useSession } from '../host/host-store.ts';
@@ -12,7 +13,7 @@ import { useAnswer } from './use-answer.ts';
 
 interface Props {
   result: SearchResult;
-  matcher: RegExp | undefined;
+  matcher: Matcher;
   mainAction: Ref<HTMLButtonElement>;
   onBack(): void;
 }

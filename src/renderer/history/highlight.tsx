@@ -1,9 +1,17 @@
+import type { ReactNode } from 'react';
+import type { Matcher } from '../../shared/search-text.ts';
+
 const MAX_MARKS = 200;
 
-export function Highlight({ text, matcher }: { text: string; matcher: RegExp | undefined }) {
-  if (!matcher) return text;
-  const parts = text.split(matcher);
-  return parts.map((part, index) =>
-    index % 2 === 1 && index < 2 * MAX_MARKS ? <mark key={index}>{part}</mark> : part,
-  );
+export function Highlight({ text, matcher }: { text: string; matcher: Matcher }) {
+  const parts: ReactNode[] = [];
+  let done = 0;
+  for (let match = matcher(text); match && parts.length < 2 * MAX_MARKS; match = matcher(text, done)) {
+    parts.push(
+      text.slice(done, match.start),
+      <mark key={match.start}>{text.slice(match.start, match.end)}</mark>,
+    );
+    done = match.end;
+  }
+  return [...parts, text.slice(done)];
 }

@@ -1,7 +1,7 @@
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { MAX_RESULTS, MAX_SEARCH_LENGTH, type SearchResult } from '../../shared/history-api.ts';
-import { matcherOf, termsOf } from '../../shared/search-text.ts';
+import { type Matcher, searchMatcher } from '../../shared/search-text.ts';
 import { formatCount } from '../../shared/usage.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { api } from '../host/connection.ts';
@@ -35,7 +35,7 @@ export function History() {
     useCallback(async () => ({ ...(await api.call('history.search', query)), text: query.text }), [query]),
     revision,
   );
-  const matcher = useMemo(() => matcherOf(termsOf(value?.text ?? '')), [value?.text]);
+  const matcher = useMemo(() => searchMatcher(value?.text ?? ''), [value?.text]);
   const results = value?.results ?? [];
   const chosen = results.find((result) => keyOf(result) === chosenKey) ?? results[0];
   const mainAction = useRef<HTMLButtonElement>(null);
@@ -123,7 +123,7 @@ export function History() {
 
 interface ResultProps {
   result: SearchResult;
-  matcher: RegExp | undefined;
+  matcher: Matcher;
   selected: boolean;
   choose(key: string): void;
 }

@@ -33,7 +33,7 @@ api.on('historyProgress', ({ doneBytes, totalBytes }) =>
 );
 
 async function refresh(): Promise<void> {
-  useIndex.setState(({ running }) => ({ running: running + 1 }));
+  useIndex.setState(({ running }) => ({ running: running + 1, ...(running === 0 && { fraction: null }) }));
   const outcome = await api
     .call('history.refresh', {})
     .catch((error) => ({ problems: [messageOf(error)], problemCount: 1 }));
@@ -47,7 +47,7 @@ async function refresh(): Promise<void> {
 
 /** Refreshes the index while it is on show: at first, after each turn, and on coming back to the window. */
 export function IndexStatus() {
-  const { fraction, problems, problemCount } = useIndex();
+  const { running, fraction, problems, problemCount } = useIndex();
   const lastTurn = useHost((host) =>
     Math.max(0, ...[...host.sessions.values()].map((each) => each.finishedAt ?? 0)),
   );
@@ -57,7 +57,7 @@ export function IndexStatus() {
     return () => removeEventListener('focus', refresh);
   }, [lastTurn]);
 
-  if (fraction !== null) {
+  if (running > 0 && fraction !== null) {
     return (
       <label className="index-status index-progress">
         Reading transcripts

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { ConversationSummary, PastMessage } from '../../shared/history-api.ts';
+import type { Matcher } from '../../shared/search-text.ts';
 import { moment } from '../details/fact.tsx';
 import { api } from '../host/connection.ts';
 import { Highlight } from './highlight.tsx';
@@ -16,7 +17,7 @@ interface Props {
   speaker: string;
   /** The message to show first. The default is the last. */
   startAt: number | undefined;
-  matcher: RegExp | undefined;
+  matcher: Matcher;
 }
 
 export function Reader(props: Props) {

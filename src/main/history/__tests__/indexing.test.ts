@@ -1,4 +1,5 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { zstdCompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -142,6 +143,23 @@ test('a file that is written anew replaces what it held, whether it shrank or gr
     expect(index.get('one').tokens).toEqual(times(prompts.length));
   }
   expect([...index.ids('apple'), ...index.ids('plum')]).toEqual([]);
+});
+
+test('the other conversations can be searched while a huge one is being read', async () => {
+  const index = scratchIndex();
+  index.write('pi', 'small', [turn('needle')]);
+  const huge = index.write('claude', 'huge', [turn('first')]);
+  truncateSync(huge, 200_000_000);
+  appendFileSync(huge, `\n${transcriptText('claude', { turns: [turn('needle')] })}`);
+  let finished = false;
+  const refreshing = index.refresh().finally(() => {
+    finished = true;
+  });
+  const answers = new Set();
+  for (; !finished; await nextTurn()) answers.add(index.ids('needle').join());
+  await refreshing;
+  expect(answers).toContain('small');
+  expect(index.ids('needle')).toEqual(['huge', 'small']);
 });
 
 test('a fork that refers to its source reads as the source did then, even once that is compressed', async () => {

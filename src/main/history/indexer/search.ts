@@ -1,5 +1,5 @@
 import type { PastMessage, SearchResult } from '../../../shared/history-api.ts';
-import { matcherOf, type Term, termsOf } from '../../../shared/search-text.ts';
+import { type Matcher, type Term, termMatcher, termsOf } from '../../../shared/search-text.ts';
 import type { SearchRequest } from '../protocol.ts';
 import { type IndexDatabase, SOURCE_IDS } from './database.ts';
 import { conversationOf, FILTERED, filterValues, LISTED, messageCountOf, type SourceRow } from './queries.ts';
@@ -21,7 +21,7 @@ function snippetOf(
   db: IndexDatabase,
   row: SourceRow,
   chunkId: number,
-  matcher: RegExp,
+  matcher: Matcher,
 ): SearchResult['snippet'] {
   const chunk = db.get<{ first: number; messages: string }>(
     'SELECT first, messages FROM chunks WHERE id = ?',
@@ -29,8 +29,8 @@ function snippetOf(
   );
   if (!chunk) return null;
   for (const [index, { text }] of (JSON.parse(chunk.messages) as PastMessage[]).entries()) {
-    const at = text.search(matcher);
-    if (at < 0) continue;
+    const at = matcher(text)?.start;
+    if (at === undefined) continue;
     const [start, end] = [Math.max(0, at - SNIPPET_BEFORE), at + SNIPPET_AFTER];
     const before = start > 0 ? `…${text.slice(start, at).replace(/^\S*\s/, '')}` : text.slice(0, at);
     const around = `${before}${text.slice(at, end)}${end < text.length ? '…' : ''}`;
@@ -51,7 +51,7 @@ export function search(
   const parsed = termsOf(request.text);
   if (parsed.length === 0 && request.text.trim() !== '') return { results: [], total: 0 };
   const terms = parsed
-    .map((term) => ({ chunks: chunksWith(db, term), matcher: matcherOf([term]) as RegExp }))
+    .map((term) => ({ chunks: chunksWith(db, term), matcher: termMatcher(term) }))
     .sort((a, b) => a.chunks.size - b.chunks.size);
 
   // One row of JSON crosses from SQLite several times faster than thousands of rows do.
@@ -60,11 +60,11 @@ export function search(
     ...filterValues(request),
   );
   const matches = (JSON.parse(listed?.rows ?? '[]') as [number, string, number][])
-    .filter(([id, title]) => terms.every(({ chunks, matcher }) => chunks.has(id) || matcher.test(title)))
+    .filter(([id, title]) => terms.every(({ chunks, matcher }) => chunks.has(id) || matcher(title)))
     .map(([id, title, updatedAt]) => ({
       id,
       updatedAt,
-      inTitle: terms.every(({ matcher }) => matcher.test(title)),
+      inTitle: terms.every(({ matcher }) => matcher(title)),
     }))
     .sort((a, b) => Number(b.inTitle) - Number(a.inTitle) || b.updatedAt - a.updatedAt || a.id - b.id);
 
