@@ -2,12 +2,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { writeConversation } from '../../../../test/support/transcripts.ts';
-import { HARNESS_REGISTRATIONS } from '../../harness/registry.ts';
-import { IndexDatabase } from '../indexer/database.ts';
-import { readMessages, summarize, usageSince } from '../indexer/queries.ts';
-import { Refresh } from '../indexer/refresh.ts';
-import { search } from '../indexer/search.ts';
+import { HARNESS_REGISTRATIONS } from '../../src/main/harness/registry.ts';
+import { IndexDatabase } from '../../src/main/history/indexer/database.ts';
+import { readMessages, summarize, usageSince } from '../../src/main/history/indexer/queries.ts';
+import { Refresh } from '../../src/main/history/indexer/refresh.ts';
+import { search } from '../../src/main/history/indexer/search.ts';
+import { writeConversation } from '../support/transcripts.ts';
 
 /** A home and an index over it, in this process. */
 export function scratchIndex(roster = HARNESS_REGISTRATIONS) {

@@ -3,6 +3,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { zstdCompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { HARNESS_REGISTRATIONS } from '../../src/main/harness/registry.ts';
+import { RecordSplitter } from '../../src/main/history/indexer/lines.ts';
+import { sumUsage } from '../../src/shared/usage.ts';
 import {
   FORMATS,
   HARNESSES,
@@ -11,10 +14,7 @@ import {
   transcriptText,
   turn,
   writeBelow,
-} from '../../../../test/support/transcripts.ts';
-import { sumUsage } from '../../../shared/usage.ts';
-import { HARNESS_REGISTRATIONS } from '../../harness/registry.ts';
-import { RecordSplitter } from '../indexer/lines.ts';
+} from '../support/transcripts.ts';
 import { scratchIndex } from './scratch-index.ts';
 
 const times = (count) =>

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { turn } from '../../../../test/support/transcripts.ts';
+import { turn } from '../support/transcripts.ts';
 import { scratchIndex } from './scratch-index.ts';
 
 async function library() {
