@@ -24,6 +24,8 @@ export interface Overlay {
   readonly merge: Readonly<Record<string, TemplateObject>>;
   /** Folders to create in the original first. What the CLI creates in the overlay ends with the launch. */
   readonly folders?: readonly string[];
+  /** Files that the CLI may create or replace, such as a login. They are saved to the original at the end. */
+  readonly keep?: readonly string[];
 }
 
 /** A named account. It has a key, an address, or both. */

@@ -56,6 +56,8 @@ export interface HarnessRegistration {
   readonly unverified?: true;
   /** Why the harness lacks a capability, for the user. */
   readonly unavailable?: Readonly<Partial<Record<Capability, string>>>;
+  /** The CLI writes a transcript before the first turn, which it cannot resume. */
+  readonly transcriptBeforeTurn?: true;
   /**
    * For a CLI that, as it starts, destroys the conversations in its folder that have had no turn. The host
    * refuses such a launch with the reason returned here.

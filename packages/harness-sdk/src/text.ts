@@ -28,7 +28,8 @@ export type TemplateObject = { readonly [key: string]: Template } & { readonly $
 /** An env value that adds to the user's own instead of replacing it. */
 export type Addition =
   | { readonly $handle: 'append'; readonly separator: string; readonly value: Text }
-  | { readonly $handle: 'merge'; readonly value: TemplateObject };
+  | { readonly $handle: 'merge'; readonly value: TemplateObject }
+  | { readonly $handle: 'merge-file'; readonly name: string; readonly value: TemplateObject };
 
 /** The session's working folder. */
 export const CWD: PathHandle = { $handle: 'path', in: 'cwd', name: '' };
@@ -63,6 +64,11 @@ export function appended(value: Text, separator: string): Addition {
 /** Merges into a JSON object that the user's variable may already hold. */
 export function merged(value: TemplateObject): Addition {
   return { $handle: 'merge', value };
+}
+
+/** Points a variable at the launch file `name`: the JSON file that it named before, if any, with `value` merged in. */
+export function mergedFile(name: string, value: TemplateObject): Addition {
+  return { $handle: 'merge-file', name, value };
 }
 
 type Locate = (path: PathHandle) => string;

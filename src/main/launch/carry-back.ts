@@ -26,6 +26,10 @@ export function carryBack(launchFolder: string): void {
   for (const { from, to } of JSON.parse(readFileSync(list, 'utf8')) as { from: string; to: string }[]) {
     const saved = lstatSync(from, { throwIfNoEntry: false });
     if (!saved?.isFile() || saved.size === 0) continue;
-    if (!existsSync(to) || statSync(to).mtimeMs <= staged.mtimeMs) copyFileSync(from, to);
+    try {
+      if (!existsSync(to) || statSync(to).mtimeMs <= staged.mtimeMs) copyFileSync(from, to);
+    } catch {
+      // The CLI could not have written there either, and the session must still end and resume.
+    }
   }
 }

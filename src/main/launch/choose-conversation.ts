@@ -62,7 +62,7 @@ export async function exactConversation(
 
 export async function lastKnownConversation(
   harness: HarnessRegistration,
-  { id, saved, origin }: ConversationRecord,
+  { id, saved, origin, unwatched }: ConversationRecord,
   findSaved: FindSaved,
 ): Promise<Conversation> {
   const impossible = (why: string) => new ReinsError('cannot-resume', why);
@@ -70,7 +70,8 @@ export async function lastKnownConversation(
   if (!harness.provider.resume)
     throw impossible(`${harness.label} has no way to reopen an exact conversation.`);
 
-  if (id !== null && (harness.transcript?.pattern ? (await findSaved(id)).length > 0 : saved))
+  const isEmpty = harness.transcriptBeforeTurn && !saved && !unwatched;
+  if (id !== null && !isEmpty && (harness.transcript?.pattern ? (await findSaved(id)).length > 0 : saved))
     return { kind: 'resume', id };
   if (saved) {
     throw impossible(

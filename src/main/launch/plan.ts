@@ -15,6 +15,7 @@ import {
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { FORWARDER_FILE, forwarderFiles } from '../callbacks/forwarder.ts';
 import { type Env, SESSION_ENV } from '../system/session-env.ts';
+import { CARRY_BACK_FILE, carryBackList } from './carry-back.ts';
 import { mergeIntoJson } from './merge-json.ts';
 import type { Staging } from './stage.ts';
 
@@ -84,6 +85,7 @@ function expandLaunch(
       Object.entries(entries).map(([name, value]) => [locate({ in: 'launch', name }), convert(value)]),
     );
 
+  const mergedFiles: Staging['mergedFiles'] = {};
   const expandEnv = (name: string, value: ComposedLaunch['env'][string]): string => {
     if (typeof value === 'string') return value;
     const own = target.userEnv[name];
@@ -98,6 +100,12 @@ function expandLaunch(
           expandTemplate(value.value, locate) as JsonObject,
           `The variable ${name}`,
         );
+      case 'merge-file': {
+        const path = locate({ in: 'launch', name: value.name });
+        const merge = expandTemplate(value.value, locate) as JsonObject;
+        mergedFiles[path] = { source: own ? resolve(target.cwd, own) : undefined, merge };
+        return path;
+      }
       default:
         return expandText(value, locate);
     }
@@ -112,16 +120,20 @@ function expandLaunch(
     for (const [name, text] of Object.entries(forwarderFiles(composed.hookAnswers)))
       files[join(target.folder, name)] = text;
   }
+  const overlays = staged(composed.overlays, ({ of, merge, folders = [], keep }) => ({
+    source: locateCliFolder(of, target.userEnv, target.cwd),
+    merge: expandTemplate(merge, locate) as Record<string, JsonObject>,
+    folders,
+    keep,
+  }));
+  if (Object.keys(overlays).length > 0) files[join(target.folder, CARRY_BACK_FILE)] = carryBackList(overlays);
   return {
     args: composed.args.map((text) => expandText(text, locate)),
     env,
     files,
     links: staged(composed.links, locate),
-    overlays: staged(composed.overlays, ({ of, merge, folders = [] }) => ({
-      source: locateCliFolder(of, target.userEnv, target.cwd),
-      merge: expandTemplate(merge, locate) as Record<string, JsonObject>,
-      folders,
-    })),
+    overlays,
+    mergedFiles,
     hasHooks: composed.hasHooks,
     promptToType: composed.promptToType,
   };

@@ -10,6 +10,12 @@ export interface Staging {
   files: Record<string, string>;
   links: Record<string, string>;
   overlays: Record<string, { source: string; merge: Record<string, JsonObject>; folders: readonly string[] }>;
+  /** Copies of the user's JSON files with values merged in. */
+  mergedFiles: Record<string, { source: string | undefined; merge: JsonObject }>;
+}
+
+function mergedCopy(path: string, added: JsonObject): string {
+  return mergeIntoJson(existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : '', added, path);
 }
 
 export function stage(staging: Staging): void {
@@ -19,12 +25,11 @@ export function stage(staging: Staging): void {
     for (const folder of ['.', ...folders]) mkdirSync(join(source, folder), PRIVATE_FOLDER);
     for (const name of readdirSync(source))
       if (!Object.hasOwn(merge, name)) links[join(path, name)] = join(source, name);
-    for (const [name, added] of Object.entries(merge)) {
-      const own = join(source, name);
-      const text = existsSync(own) ? new TextDecoder().decode(readFileSync(own)) : '';
-      files[join(path, name)] = mergeIntoJson(text, added, own);
-    }
+    for (const [name, added] of Object.entries(merge))
+      files[join(path, name)] = mergedCopy(join(source, name), added);
   }
+  for (const [path, { source, merge }] of Object.entries(staging.mergedFiles))
+    files[path] = source === undefined ? JSON.stringify(merge) : mergedCopy(source, merge);
   for (const path of Object.keys({ ...files, ...links })) mkdirSync(dirname(path), PRIVATE_FOLDER);
   for (const [path, content] of Object.entries(files)) writeFileSync(path, content, { mode: 0o600 });
   for (const [path, target] of Object.entries(links)) symlinkSync(target, path);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { SPOOL_FOLDER } from '../callbacks/forwarder.ts';
 import { EXIT_FILE, SAVED_TERMINAL_FILE, type SavedTerminal, type TerminalExit } from '../keeper/protocol.ts';
+import { carryBack } from '../launch/carry-back.ts';
 
 /** A session's private files: its last screen, which outlives each launch, and the files of the running one. */
 export class SessionFolder {
@@ -29,6 +30,7 @@ export class SessionFolder {
   /** Deletes all that an ended launch leaves but the last screen. */
   release(launchId: string): void {
     rmSync(join(this.path, EXIT_FILE), { force: true });
+    carryBack(this.launch(launchId));
     // A late hook may be writing into it.
     rmSync(this.launch(launchId), { recursive: true, force: true, maxRetries: 3 });
   }

@@ -218,7 +218,13 @@ export class Session {
   /** `vital` is the part whose loss in a power cut could resume the wrong conversation, or with more power. */
   #fingerprint(): { whole: string; vital: string } {
     const { conversation, launch } = this.record;
-    const vital = [conversation.id, conversation.switchedTo, launch.id, launch.hooks.policy];
+    const vital = [
+      conversation.id,
+      conversation.switchedTo,
+      conversation.unwatched,
+      launch.id,
+      launch.hooks.policy,
+    ];
     return { whole: JSON.stringify(this.record), vital: JSON.stringify(vital) };
   }
 
