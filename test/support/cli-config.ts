@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import { ROOT } from './paths.ts';
+
 const codexConfig = (url, project) => `model_provider = "mock"
 check_for_update_on_startup = false
 
@@ -26,6 +29,8 @@ export const cliEnv = (url) => ({
   PI_OFFLINE: '1',
   GEMINI_API_KEY: 'dummy',
   GOOGLE_GEMINI_BASE_URL: url,
+  // Copilot would unpack itself into every new home.
+  COPILOT_PKG_CACHE_HOME: join(ROOT, '.runtime/copilot'),
   COPILOT_OFFLINE: 'true',
   COPILOT_AUTO_UPDATE: 'false',
   COPILOT_PROVIDER_BASE_URL: `${url}/v1`,

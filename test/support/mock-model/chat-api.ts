@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { toolCall } from './script.ts';
 
 /** What a CLI adds to the user's side of the conversation by itself. */
-const INJECTED = /<(system[-_]reminder|current_datetime|reminder|system_notification)>.*?<\/\1>\s*/gs;
+const INJECTED =
+  /<(system[-_]reminder|current_datetime|reminder|system_notification|mode_changed_notice)>.*?<\/\1>\s*/gs;
 
 const texts = (content) =>
   typeof content === 'string' ? [content] : content.flatMap(({ text }) => text ?? []);

@@ -1,0 +1,38 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { hostApi } from '../integration/fake-agent/index.ts';
+import { ask } from '../support/mock-model/script.ts';
+import { requestFor } from './agents.ts';
+
+export const configure = ({ dataFolder }, settings) =>
+  writeFileSync(join(dataFolder, 'settings.json'), JSON.stringify(settings));
+
+/** Types into a session's terminal as its user would. */
+export async function press(world, id, data) {
+  const api = await hostApi(world);
+  await api.call('terminal.attach', { id, view: 1 });
+  await api.call('terminal.input', { view: 1, data });
+  await api.call('terminal.detach', { view: 1 });
+}
+
+/** A shell command must wait for the user, with its question shown, and Esc must leave the session idle. */
+export async function rejectCommand(world, id, command) {
+  const { reins } = world;
+  await reins.send(id, ask.shell(command));
+  await expect
+    .poll(() => reins.session(id))
+    .toMatchObject({ state: 'needs-you', detail: expect.stringContaining(command) });
+  await press(world, id, '\x1b');
+  await reins.wait(id, 'idle');
+}
+
+/** Each of these means something else to some CLI. `@file` also names a file that it would offer to complete. */
+export async function sendAwkwardPrompts(world, id) {
+  world.write('project/file-with-a-longer-name', '');
+  for (const prompt of ['doctor', '-x', '@file', '/etc is full', 'exit', '!ls', 'C:\\']) {
+    await world.reins.send(id, prompt);
+    expect((await requestFor(world, prompt)).prompt.replace(/^Task: /, '').trim()).toBe(prompt);
+    await world.reins.wait(id, 'idle');
+  }
+}
