@@ -42,7 +42,7 @@ test('a key lives in the keychain, reaches the CLI through env, and is nowhere e
   let keychain = await startKeychain(world, isReady);
   expect(add('work', '--default')).toMatchObject({ status: 0, stdout: '', stderr: '' });
   const agent = await launch();
-  const keyOf = async ({ seen }) => (await seen()).env.REINS_API_KEY;
+  const keyOf = async ({ seen }) => (await seen()).env.REINS_ACCOUNT_KEY;
   expect(await keyOf(agent)).toBe(CANARY);
   expect(await keyOf(fakeAgent(world, await reins.run('claude', '--no-account')))).toBeUndefined();
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { hostApi } from '../integration/fake-agent/index.ts';
+import { hostApi } from '../integration/fake-agent/control.ts';
 import { startBus, startKeychain } from '../support/keychain.ts';
 import { test } from '../support/vitest.ts';
 import { converse, requestFor, resume, say } from './agents.ts';

@@ -42,9 +42,14 @@ export function addConfigCommands(program: Command): void {
 
   writer(config.command('set'))
     .description('set a value, given as text or JSON')
-    .argument('<key>', 'such as defaultPolicy or harnesses.<id>.model')
-    .argument('<value>')
-    .action(async (key: string, text: string, options: Options) => {
+    .usage('[options] <key> <value>')
+    .argument('[key]', 'such as defaultPolicy or harnesses.<id>.model')
+    .argument('[value]')
+    .action(async (_key, _value, _options, command: Command) => {
+      const {
+        words: [key = '', text = ''],
+        options,
+      } = operands(command, 2);
       const value = jsonOrText(text);
       // "4" is a number for one setting and text for another.
       await write(key, value, options).catch((error) => {
@@ -55,8 +60,24 @@ export function addConfigCommands(program: Command): void {
 
   writer(config.command('unset'))
     .description('remove a value, so that the layer below applies')
-    .argument('<key>')
-    .action((key: string, options: Options) => write(key, undefined, options));
+    .usage('[options] <key>')
+    .argument('[key]')
+    .action((_key, _options, command: Command) => {
+      const {
+        words: [key = ''],
+        options,
+      } = operands(command, 1);
+      return write(key, undefined, options);
+    });
+}
+
+/** A bare `--project` before the key takes the key for a project's name. This gives it back. */
+function operands(command: Command, count: number): { words: string[]; options: Options } {
+  const options = command.opts<Options>();
+  if (command.args.length === count) return { words: command.args, options };
+  if (command.args.length === count - 1 && typeof options.project === 'string')
+    return { words: [options.project, ...command.args], options: { project: true } };
+  throw new ReinsError('invalid', `Usage: reins config ${command.name()} ${command.usage()}`);
 }
 
 function jsonOrText(text: string): Json {

@@ -42,6 +42,7 @@ export interface OpenRequest extends Pick<LaunchSpec, 'harness' | 'cwd' | 'conse
   id: string;
   title: string;
   fork: boolean;
+  variables?: Env;
 }
 
 /** What the user can do with a session. Every check comes before the record, and the record before the process. */
@@ -136,7 +137,7 @@ export class Lifecycle {
   /** Continues a conversation that no session holds, or forks any, with today's default policy. */
   async open(request: OpenRequest): Promise<Session> {
     const { harness, profile } = this.#parts.catalog.profile(request.harness.defaultProfile);
-    const { projectId, ...ground } = await this.#ground(harness, request.project, request.cwd);
+    const { projectId, ...ground } = await this.#ground(harness, request.project, request.cwd, request.variables);
     const { id, consent, size } = request;
     return this.#create(
       projectId,

@@ -2,7 +2,7 @@ import { isWider, type Profile } from '@reins/harness-sdk';
 import type { Harness } from '../../shared/model.ts';
 import type { Settings } from '../../shared/settings.ts';
 
-export const ABOVE_WIDEST = 'Wider than the widest policy allowed in Settings.';
+export const ABOVE_WIDEST = 'Wider than the widest policy that the settings allow.';
 
 /** A CLI that is still being looked for may be launched: the host waits for the answer. */
 export function whyUnavailable({ enabled, availability, label }: Harness): string | undefined {

@@ -26,10 +26,22 @@ export function ProjectPicker({ projects, project }: Launch) {
   );
 }
 
+export function LaunchAccount({ settings, harness, account }: Launch) {
+  const names = Object.keys(settings.harnesses[harness.id]?.accounts ?? {});
+  if (names.length === 0 && account === null) return null;
+  return (
+    <AccountPicker
+      label="Account"
+      names={names}
+      value={account}
+      onChange={(name) => useDraft.setState({ account: name })}
+    />
+  );
+}
+
 export function LaunchOptions(launch: Launch) {
-  const { draft, settings, harness, profile, persona, account, policy, can } = launch;
+  const { draft, settings, harness, profile, persona, policy, can } = launch;
   const defaults = settings.harnesses[harness.id];
-  const accounts = Object.keys(defaults?.accounts ?? {});
   const offered = harness.policies.some((each) => each.policy === policy);
   const policies = harness.policies.map((each) =>
     isWider(each.policy, settings.maxPolicy)
@@ -67,14 +79,6 @@ export function LaunchOptions(launch: Launch) {
           value={draft.role}
           fallback={persona?.role}
           onChange={(role) => useDraft.setState({ role })}
-        />
-      )}
-      {(accounts.length > 0 || account) && (
-        <AccountPicker
-          label="Account"
-          names={accounts}
-          value={account}
-          onChange={(name) => useDraft.setState({ account: name })}
         />
       )}
       {can('policy') && (

@@ -11,7 +11,7 @@ import { ErrorNote } from '../settings/fields.tsx';
 import { focusPane, isComposing } from '../ui/focus.ts';
 import { leaveLauncher } from './actions.ts';
 import { useDraft } from './draft.ts';
-import { LaunchOptions, ProjectPicker } from './launch-options.tsx';
+import { LaunchAccount, LaunchOptions, ProjectPicker } from './launch-options.tsx';
 import { ProjectSettingsNote } from './project-settings-note.tsx';
 import { type Launch, useLaunch } from './use-launch.ts';
 import './launcher.css';
@@ -50,8 +50,11 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
   return (
     <div className="launcher">
       <div className="launcher-column">
-        <div className="launcher-heading">
-          Start in <ProjectPicker {...launch} />
+        <div className="launcher-top">
+          <div className="launcher-heading">
+            Start in <ProjectPicker {...launch} />
+          </div>
+          <LaunchAccount {...launch} />
         </div>
         <div className="launcher-box">
           <textarea

@@ -54,6 +54,7 @@ export function HarnessSettings({ harness }: { harness: Harness }) {
           />
         </Row>
       )}
+      {harness.capabilities.includes('auth') && <AccountSettings harness={harness} />}
       {harness.options.map((option) => (
         <SwitchRow
           key={option.id}
@@ -71,7 +72,6 @@ export function HarnessSettings({ harness }: { harness: Harness }) {
           save={saveArguments}
         />
       )}
-      {harness.capabilities.includes('auth') && <AccountSettings harness={harness} />}
     </>
   );
 }

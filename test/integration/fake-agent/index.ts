@@ -1,38 +1,8 @@
-import { connect } from 'node:net';
-import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
-import { locateDataFolder } from '../../../src/main/system/data-folder.ts';
-import { connectToHost } from '../../../src/main/system/host-client.ts';
-import { until } from '../../support/until.ts';
 import { test as base } from '../../support/vitest.ts';
+import { fakeAgent, useOnlyFakeAgent } from './control.ts';
 
-/** Puts the fake CLI in `~/bin`, which is on no PATH yet. */
-export function installFakeAgent(world) {
-  world.write(
-    'bin/claude',
-    `#!/bin/sh\nexec '${process.execPath}' '${import.meta.dirname}/cli.mjs' "$@"\n`,
-    0o755,
-  );
-  world.env.FAKE_SOCKETS = world.dataFolder;
-}
-
-/** Remote control of the fake CLI in one session. Its methods are the `actions` of `cli.mjs`. */
-export function fakeAgent(world, id) {
-  const call = async (request) => {
-    const socket = connect(join(world.dataFolder, `fake-${id}`)).end(JSON.stringify(request));
-    return { result: JSON.parse(await text(socket)) };
-  };
-  const act = async (...request) =>
-    (await until('the fake agent', () => call(request).catch(() => null))).result;
-  const own = { id, session: () => world.reins.session(id), state: async () => (await own.session()).state };
-  // Not `then`, or awaiting the agent would call it.
-  return new Proxy(own, {
-    get: (_, name) => own[name] ?? (name === 'then' ? undefined : act.bind(null, name)),
-  });
-}
-
-export const hostApi = async (world) => (await connectToHost(locateDataFolder(world.env))).rpc;
+export { fakeAgent, hostApi, installFakeAgent } from './control.ts';
 
 export function isAlive(pid) {
   try {
@@ -50,9 +20,7 @@ export async function killHard(pid) {
 /** A world with the fake CLI in place of the real ones. `launch` adds its project and starts an agent there. */
 export const test = base.extend({
   launch: async ({ world }, use) => {
-    installFakeAgent(world);
-    world.write('.profile', 'PATH="$HOME/bin:/usr/bin:/bin"\n');
-    world.env.PATH = `${world.home}/bin:${world.env.PATH.split(':').slice(1).join(':')}`;
+    useOnlyFakeAgent(world);
     await use(async (profile = 'claude', ...flags) => {
       await world.reins('project', 'add', '.');
       return fakeAgent(world, await world.reins.run(profile, ...flags));

@@ -12,7 +12,7 @@ const POLICY_ARGS: Record<Policy, string[]> = {
   unrestricted: ['--dangerously-skip-permissions'],
 };
 
-const KEY_VARIABLE = 'REINS_API_KEY';
+export const KEY_VARIABLE = 'REINS_ACCOUNT_KEY';
 const VENDOR_URL = 'https://api.anthropic.com';
 /** Each would send the requests somewhere else than the account's address. */
 const OTHER_ROUTES = { CLAUDE_CODE_USE_BEDROCK: '', CLAUDE_CODE_USE_VERTEX: '', CLAUDE_CODE_USE_FOUNDRY: '' };

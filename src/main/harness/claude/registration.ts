@@ -1,7 +1,7 @@
 import type { HarnessRegistration } from '@reins/harness-sdk';
 import { input, observe } from './adapters.ts';
 import { discovery } from './discovery.ts';
-import { provider } from './provider.ts';
+import { KEY_VARIABLE, provider } from './provider.ts';
 import { transcript } from './transcript.ts';
 
 export const claude: HarnessRegistration = {
@@ -44,6 +44,7 @@ export const claude: HarnessRegistration = {
     '--tools': 'value',
   },
   parentMarkers: [
+    KEY_VARIABLE,
     'AI_AGENT',
     'CLAUDECODE',
     'CLAUDE_CODE_CHILD_SESSION',

@@ -16,7 +16,7 @@ const POLICY_ARGS: Record<Policy, string[]> = {
 
 const SUBCOMMANDS = { new: [], resume: ['resume'], pick: ['resume'], fork: ['fork'] };
 
-const KEY_VARIABLE = 'REINS_API_KEY';
+export const KEY_VARIABLE = 'REINS_ACCOUNT_KEY';
 const VENDOR_URL = 'https://api.openai.com/v1';
 
 export const provider: Provider = {

@@ -1,7 +1,7 @@
 import type { HarnessRegistration } from '@reins/harness-sdk';
 import { input, observe, reply } from './adapters.ts';
 import { discovery } from './discovery.ts';
-import { provider } from './provider.ts';
+import { KEY_VARIABLE, provider } from './provider.ts';
 import { transcript } from './transcript.ts';
 
 export const codex: HarnessRegistration = {
@@ -50,7 +50,13 @@ export const codex: HarnessRegistration = {
     '--search': 'switch',
     '--local-provider': 'value',
   },
-  parentMarkers: ['CODEX_CI', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_SESSION_ID', 'CODEX_THREAD_ID'],
+  parentMarkers: [
+    KEY_VARIABLE,
+    'CODEX_CI',
+    'CODEX_SANDBOX_NETWORK_DISABLED',
+    'CODEX_SESSION_ID',
+    'CODEX_THREAD_ID',
+  ],
   observe,
   input,
   reply,
