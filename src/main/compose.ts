@@ -9,6 +9,7 @@ import { StateFeed } from './api/state-feed.ts';
 import { relayCallbacks } from './callbacks/endpoint.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { Accounts } from './credentials/accounts.ts';
+import { ConversationAccounts } from './credentials/conversation-accounts.ts';
 import { Keychain } from './credentials/keychain.ts';
 import { LoginEnvironment } from './environment/login-environment.ts';
 import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
@@ -77,7 +78,16 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const inUse = () => sessions.live().flatMap(({ record }) => record.launch.packs);
   const packs = new Packs({ folder: data.packs, store, login, inUse });
   const launcher = new Launcher({ accounts, catalog, data, keepers, packs, store });
-  const lifecycle = new Lifecycle({ catalog, configuration, launcher, projects, sessions, supervisor });
+  const conversationAccounts = new ConversationAccounts(store, sessions);
+  const lifecycle = new Lifecycle({
+    catalog,
+    configuration,
+    conversationAccounts,
+    launcher,
+    projects,
+    sessions,
+    supervisor,
+  });
   const sources = { version, catalog, login, packs, projects, sessions, settings };
   const feed = new StateFeed(sources);
   const gate = new Gate();

@@ -3,6 +3,7 @@ import type { Conversation, HarnessRegistration } from '@reins/harness-sdk';
 import { type ApiInput, MAX_PROMPT_BYTES } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Catalog } from '../catalog/catalog.ts';
+import type { ConversationAccounts } from '../credentials/conversation-accounts.ts';
 import { choicesOf, choose, findPersona } from '../launch/choices.ts';
 import {
   exactConversation,
@@ -30,6 +31,7 @@ import type { Supervisor } from './supervisor.ts';
 export interface LifecycleParts {
   catalog: Catalog;
   configuration: Configuration;
+  conversationAccounts: ConversationAccounts;
   launcher: Launcher;
   projects: Projects;
   sessions: SessionList;
@@ -137,14 +139,20 @@ export class Lifecycle {
   /** Continues a conversation that no session holds, or forks any, with today's default policy. */
   async open(request: OpenRequest): Promise<Session> {
     const { harness, profile } = this.#parts.catalog.profile(request.harness.defaultProfile);
-    const { projectId, ...ground } = await this.#ground(harness, request.project, request.cwd, request.variables);
+    const { projectId, ...ground } = await this.#ground(
+      harness,
+      request.project,
+      request.cwd,
+      request.variables,
+    );
     const { id, consent, size } = request;
+    const account = this.#parts.conversationAccounts.of(harness.id, id);
     return this.#create(
       projectId,
       { prompt: plainLine(request.title, MAX_TITLE_LENGTH) },
       {
         ...ground,
-        ...choose(harness, profile, {}, ground.settings),
+        ...choose(harness, profile, { account }, ground.settings),
         conversation: request.fork ? { kind: 'fork', from: id, id: randomUUID() } : { kind: 'resume', id },
         consent,
         size,
