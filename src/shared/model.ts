@@ -60,6 +60,9 @@ export interface Session extends Status {
   model: string | null;
   effort: string | null;
   role: string | null;
+  /** Null is the CLI's own sign-in. */
+  account: string | null;
+  persona: string | null;
   policy: Policy;
   /** Set exactly when the state is `exited`. */
   end: SessionEnd | null;

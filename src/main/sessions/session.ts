@@ -204,6 +204,7 @@ export class Session {
     const { titles, launch, conversation, policy } = this.record;
     return {
       ...{ id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort, role },
+      ...{ account: this.record.account, persona: this.record.persona?.name ?? null },
       ...{ state, detail, evidence, limitedDetection },
       title: titles.user || titles.agent || titles.terminal || titles.prompt || this.label,
       branch: this.#branch,
