@@ -31,7 +31,12 @@ export interface Usage {
   cost: number | null;
 }
 
-export interface ConversationSummary extends PastConversation, Usage {
+export interface UsageTotal extends Usage {
+  /** Some of the tokens have no reported cost. */
+  costIsPartial: boolean;
+}
+
+export interface ConversationSummary extends PastConversation, UsageTotal {
   messageCount: number;
   /** The tokens of the last model call, and the most that the model takes. */
   context: number | null;

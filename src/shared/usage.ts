@@ -1,5 +1,5 @@
 import type { Tokens } from '@reins/harness-sdk';
-import type { ConversationSummary, Usage, UsageRow } from './history-api.ts';
+import type { ConversationSummary, Usage, UsageRow, UsageTotal } from './history-api.ts';
 
 export const UNKNOWN = 'unknown';
 export const USAGE_GROUPS = ['day', 'project', 'model', 'harness'] as const;
@@ -10,7 +10,7 @@ export function totalTokens({ input, output, cacheRead, cacheWrite }: Tokens): n
 }
 
 /** Adds up what is known. Where nothing is, the sum is unknown too. */
-export function sumUsage(parts: readonly Usage[]): Usage {
+export function totalOf(parts: readonly Usage[]): UsageTotal {
   const tokens = parts.flatMap((part) => part.tokens ?? []);
   const costs = parts.flatMap((part) => part.cost ?? []);
   const sum = (kind: keyof Tokens) => tokens.reduce((total, each) => total + each[kind], 0);
@@ -25,17 +25,8 @@ export function sumUsage(parts: readonly Usage[]): Usage {
           }
         : null,
     cost: costs.length > 0 ? costs.reduce((total, cost) => total + cost) : null,
+    costIsPartial: costs.length > 0 && costs.length < parts.length,
   };
-}
-
-export interface UsageTotal extends Usage {
-  /** Some of the tokens have no reported cost. */
-  costIsPartial: boolean;
-}
-
-export function totalOf(rows: readonly UsageRow[]): UsageTotal {
-  const usage = sumUsage(rows);
-  return { ...usage, costIsPartial: usage.cost !== null && rows.some((row) => row.cost === null) };
 }
 
 /** Days are in order. Any other group has the largest first. */

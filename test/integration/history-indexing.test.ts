@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HARNESS_REGISTRATIONS } from '../../src/main/harness/registry.ts';
 import { RecordSplitter } from '../../src/main/history/indexer/lines.ts';
-import { sumUsage } from '../../src/shared/usage.ts';
+import { totalOf } from '../../src/shared/usage.ts';
 import {
   FORMATS,
   HARNESSES,
@@ -58,7 +58,7 @@ describe.each(HARNESSES)('%s', (harness) => {
     await index.refresh();
     index.write(harness, 'fork', [...shared, turn('c')], { createdAt: Date.now() + 60_000 });
     await index.refresh();
-    expect(sumUsage(index.usage()).tokens).toEqual(times(3));
+    expect(totalOf(index.usage()).tokens).toEqual(times(3));
     expect(index.get('fork').tokens).toEqual(times(1));
 
     if (!FORMATS[harness]) return;
@@ -206,9 +206,14 @@ test('a running cost counts once across resumes and forks', async () => {
     transcriptText('claude', { id: 'source', turns: [turn('c', { at: Date.now() + 60_000 })] }) + total(3),
   );
   await index.refresh();
-  expect([index.get('source').cost, index.get('fork').cost, sumUsage(index.usage()).cost]).toEqual([
+  expect([index.get('source').cost, index.get('fork').cost, totalOf(index.usage()).cost]).toEqual([
     3, 0.5, 3.5,
   ]);
+  expect(index.get('fork').costIsPartial).toBe(false);
+
+  appendFileSync(source, transcriptText('claude', { turns: [turn('d', { at: Date.now() + 61_000 })] }));
+  await index.refresh();
+  expect(index.get('source')).toMatchObject({ cost: 3, costIsPartial: true });
 });
 
 test('a provider that reports nothing leaves tokens, context and cost unknown', async () => {

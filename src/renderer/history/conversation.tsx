@@ -15,10 +15,12 @@ interface Props {
   result: SearchResult;
   matcher: Matcher;
   mainAction: Ref<HTMLButtonElement>;
+  /** The user has turned to it, so a newer conversation must not take its place. */
+  onRead(): void;
   onBack(): void;
 }
 
-export function Conversation({ result, matcher, mainAction, onBack }: Props) {
+export function Conversation({ result, matcher, mainAction, onRead, onBack }: Props) {
   const { id, harness: harnessId, title, cwd, model, snippet } = result;
   const harness = useHost((host) => host.harnesses.find((each) => each.id === harnessId));
   const { value: details, error } = useAnswer(
@@ -53,7 +55,12 @@ export function Conversation({ result, matcher, mainAction, onBack }: Props) {
     .join(' ');
 
   return (
-    <section className="history-conversation" aria-label="Conversation">
+    <section
+      className="history-conversation"
+      aria-label="Conversation"
+      onPointerEnter={onRead}
+      onFocus={onRead}
+    >
       <header>
         <button
           type="button"

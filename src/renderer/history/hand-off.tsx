@@ -59,6 +59,7 @@ export function HandOff({ source }: { source: ConversationName }) {
         </p>
       )}
       <footer>
+        <small>To</small>
         <Select
           label="Hand off to"
           value={target?.id ?? 'No CLI is installed'}

@@ -102,7 +102,7 @@ export function History() {
           {value?.total === 0 && !indexing && (
             <p className="note screen-empty">
               {query.text || query.project || query.harness
-                ? 'No conversation matches.'
+                ? 'No conversation matches. From three letters on, the start of a word is enough.'
                 : 'Conversations appear here, also those that you begin outside Reins.'}
             </p>
           )}
@@ -113,6 +113,7 @@ export function History() {
         <Conversation
           key={keyOf(chosen)}
           result={chosen}
+          onRead={() => choose(keyOf(chosen))}
           onBack={() => choose(undefined)}
           {...{ matcher, mainAction }}
         />

@@ -6,7 +6,7 @@ import type {
   PastMessage,
   Usage,
 } from '../../../shared/history-api.ts';
-import { sumUsage } from '../../../shared/usage.ts';
+import { totalOf } from '../../../shared/usage.ts';
 import type { ConversationName, Filters, FolderUsage } from '../protocol.ts';
 import type { IndexDatabase } from './database.ts';
 
@@ -28,6 +28,13 @@ export const LISTED = 'native IS NOT NULL AND parent IS NULL AND (messages > 0 O
 export const FILTERED = `(?1 IS NULL OR harness = ?1) AND (?2 IS NULL OR substr(cwd || '/', 1, length(?2)) = ?2)`;
 const SUMS = `sum(input) AS input, sum(output) AS output, sum(cacheRead) AS cacheRead,
   sum(cacheWrite) AS cacheWrite, sum(cost) AS cost`;
+
+/** Whether a row of `spending`, joined to its source, has a cost of its own or is within a later running total. */
+const PRICED = `(cost IS NOT NULL OR EXISTS (
+  SELECT 1 FROM runningCosts later WHERE later.source = sources.id AND later.at >= spending.at
+) OR parent IS NOT NULL AND EXISTS (
+  SELECT 1 FROM sources p JOIN runningCosts later ON later.source = p.id WHERE p.native = sources.parent AND later.at >= spending.at))`;
+const SPENT = 'spending JOIN sources ON sources.id = source WHERE (input IS NOT NULL OR cost IS NOT NULL)';
 
 type Sums = (Tokens | Record<keyof Tokens, null>) & { cost: number | null };
 
@@ -106,11 +113,13 @@ export function summarize(db: IndexDatabase, name: ConversationName): Conversati
     row.native,
     row.harness,
   );
-  const sums = family.flatMap(({ id }) => db.all<Sums>(`SELECT ${SUMS} FROM spending WHERE source = ?`, id));
+  const sums = family.flatMap(({ id }) =>
+    db.all<Sums>(`SELECT ${SUMS} FROM ${SPENT} AND source = ? GROUP BY ${PRICED}`, id),
+  );
   const { context, contextLimit, problem } = row;
   return {
     ...conversationOf(row),
-    ...sumUsage(sums.map(usageOf)),
+    ...totalOf(sums.map(usageOf)),
     ...{ messageCount: messageCountOf(db, row), context, contextLimit, problem },
   };
 }
@@ -142,9 +151,8 @@ export function readMessages(
 export function usageSince(db: IndexDatabase, request: Filters & { since: number }): FolderUsage[] {
   const rows = db.all<Sums & Omit<FolderUsage, keyof Usage>>(
     `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, harness, cwd, spending.model AS model, ${SUMS}
-    FROM spending JOIN sources ON sources.id = source
-    WHERE at >= ?3 AND (input IS NOT NULL OR cost IS NOT NULL) AND ${FILTERED}
-    GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4`,
+    FROM ${SPENT} AND at >= ?3 AND ${FILTERED}
+    GROUP BY 1, 2, 3, 4, ${PRICED} ORDER BY 1, 2, 3, 4`,
     ...filterValues(request),
     request.since,
   );
