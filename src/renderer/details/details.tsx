@@ -45,6 +45,8 @@ function Facts({ session }: { session: Session }) {
       </dl>
       <dl>
         <Fact name="CLI" value={harness?.label ?? session.harness} />
+        <Fact name="Persona" value={session.persona} />
+        <Fact name="Account" value={session.account} />
         <Fact name="Model" value={session.model ?? unset('model')} />
         <Fact name="Effort" value={session.effort ?? unset('effort')} />
         <Fact name="Policy" value={policyChoice(session.policy).label} />
