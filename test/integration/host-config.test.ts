@@ -152,3 +152,15 @@ test('a pack is only its skills and agents, and no change to it disturbs a sessi
   expect([first, second].map(existsSync)).toEqual([false, true]);
   expect(await reins('pack', 'ls', '--json')).toBe('[]');
 });
+
+test('models lists what the CLI reports, and doctor says why something is unavailable', async ({
+  world,
+  launch: _,
+}) => {
+  const listing = JSON.stringify({ models: [{ slug: 'found-model', visibility: 'list' }] });
+  world.write('bin/codex', `#!/bin/sh\n[ "$1" = --version ] && echo 1.2.3 || echo '${listing}'\n`, 0o755);
+  expect(await world.reins('models', 'codex')).toContain('found-model');
+  expect(await world.reins('doctor', 'codex')).toMatch(
+    /ok +Codex +1\.2\.3.*Has: .*auth.*No packs: Codex reads/s,
+  );
+});

@@ -26,6 +26,13 @@ test.for([
   await reins('stop', id);
   await resume(world, id);
   expect(await say(world, id, 'second')).toEqual(['first turn', 'second']);
+
+  const { nativeId } = await reins.session(id);
+  await api.call('sessions.remove', { id });
+  const reopened = await reins('history', 'resume', nativeId);
+  await reins.wait(reopened, 'idle');
+  expect(await say(world, reopened, 'third')).toHaveLength(3);
+
   for (const request of [...model.requests, ...model.titleRequests]) {
     expect(request).toMatchObject({
       path: expect.stringMatching(/^\/work\/v1\//),
@@ -33,7 +40,7 @@ test.for([
     });
     expect(JSON.stringify(request.headers)).not.toContain('rival');
   }
-  expect(await reins.read(id, '--all')).not.toContain(CANARY);
+  expect(await reins.read(reopened, '--all')).not.toContain(CANARY);
 });
 
 test("Claude Code is offered a pack's skill and agent, and gains no permission by them", async ({

@@ -18,8 +18,8 @@ export class ConversationAccounts {
     });
   }
 
-  /** Null is the CLI's own sign-in, and undefined a conversation that Reins has not run. */
-  of(harness: string, conversation: string): string | null | undefined {
-    return this.#store.preference(keyOf(harness, conversation)) as string | null | undefined;
+  /** Null is the CLI's own sign-in, which is also what a conversation begun outside Reins had. */
+  of(harness: string, conversation: string): string | null {
+    return (this.#store.preference(keyOf(harness, conversation)) as string | null | undefined) ?? null;
   }
 }
