@@ -131,7 +131,7 @@ test("opencode: neither a role nor a subagent gets past plan, and the user's rul
 }) => {
   const { reins } = world;
   const path = configureOpenCode(world, {
-    permission: { '*': 'allow', bash: { '*': 'allow', 'rm *': 'deny' } },
+    permission: { '*': 'allow', webfetch: 'allow', bash: { '*': 'allow', 'rm *': 'deny' } },
     agent: {
       bold: { prompt: 'You are the bold one.', permission: { edit: 'allow', bash: { 'touch *': 'allow' } } },
     },
@@ -140,6 +140,9 @@ test("opencode: neither a role nor a subagent gets past plan, and the user's rul
   world.env.OPENCODE_CONFIG_CONTENT = JSON.stringify({
     instructions: [world.write('own.md', 'My own words.')],
   });
+  const loaded = join(world.project, 'loaded');
+  const own = `import fs from 'node:fs'; export default { id: 'own', tui: async () => fs.writeFileSync(${JSON.stringify(loaded)}, '') };`;
+  world.env.OPENCODE_TUI_CONFIG = world.write('own.json', { plugin: [world.write('own.mjs', own)] });
   const id = await launch(world, 'opencode', '--policy=plan', '--role=bold', '--prompt=exit');
   await reins.wait(id, 'working,idle');
   expect(JSON.stringify((await requestFor(world, 'exit')).body)).toMatch(/the bold one.*My own words/);
@@ -158,6 +161,7 @@ test("opencode: neither a role nor a subagent gets past plan, and the user's rul
   expect(['written', 'mine', 'theirs'].filter((name) => exists(world, name))).toEqual([]);
   expect(await reins.session(id)).toMatchObject({ nativeId });
   expect(readFileSync(path, 'utf8')).toBe(before);
+  expect(existsSync(loaded), "the user's own plugin").toBe(true);
 });
 
 test('opencode: with plugins turned off, the model is offered no tool', async ({ world }) => {

@@ -1,8 +1,8 @@
 import {
   accountProvider,
   filePath,
-  json,
   merged,
+  mergedFile,
   mergeObjects,
   type Provider,
   type TemplateObject,
@@ -86,12 +86,11 @@ export const provider: Provider = {
     return {
       env: {
         OPENCODE_CONFIG_CONTENT: merged(layers.reduce(mergeObjects)),
-        OPENCODE_TUI_CONFIG: filePath('tui.json'),
+        OPENCODE_TUI_CONFIG: mergedFile('tui.json', { plugin: [[filePath('tui.mjs'), tui]] }),
       },
       files: {
         'server.mjs': `export const reins = ${serverPlugin};\n`,
         'tui.mjs': `export default { id: 'reins', tui: ${tuiPlugin} };\n`,
-        'tui.json': json({ plugin: [[filePath('tui.mjs'), tui]] }),
       },
     };
   },

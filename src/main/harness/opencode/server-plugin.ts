@@ -42,12 +42,12 @@ export async function serverPlugin(_context: unknown, settings: ServerSettings) 
       // Without it, the defaults and the rules of `gate` decide.
       if (tool === lock || (tool === '*' && rule === 'allow')) return [];
       if (HARMLESS.test(tool) || (tool === 'edit' && policy === 'accept-edits')) return [[tool, rule]];
-      const patterns = Object.entries(typeof rule === 'string' ? { '*': rule } : rule).map(
-        ([pattern, action]) => {
-          const isKept = action !== 'allow' || (keepsNamed && /[^*?\s]/.test(pattern));
-          return [pattern, isKept ? action : 'ask'];
-        },
-      );
+      // Some tools take no patterns, and OpenCode does not start if they are given any.
+      if (typeof rule === 'string') return [[tool, rule === 'allow' ? 'ask' : rule]];
+      const patterns = Object.entries(rule).map(([pattern, action]) => {
+        const isKept = action !== 'allow' || (keepsNamed && /[^*?\s]/.test(pattern));
+        return [pattern, isKept ? action : 'ask'];
+      });
       return [[tool, Object.fromEntries(patterns)]];
     });
     return Object.fromEntries(entries);
