@@ -10,6 +10,7 @@ import { coreScenario } from './core-scenario.ts';
 
 const AWKWARD = ['doctor', '-x', '@file', '/etc is full', '/new', 'exit', '!ls'];
 const LONG = Array.from({ length: 100 }, (_, i) => `step ${i + 1} of the plan`).join('\n');
+const FIVE_LAUNCHES_MS = 240_000;
 const ESCAPE = '\x1b';
 const OPENCODE_CONFIG = '.config/opencode/opencode.json';
 
@@ -46,7 +47,9 @@ function configureOpenCode(world, added) {
 }
 
 describe.for(['opencode', 'pi'])('%s', (cli) => {
-  test('keeps its conversation and what it was given through a kill, a fork and /new', async ({ world }) => {
+  test('keeps its conversation and what it was given through a kill, a fork and /new', {
+    timeout: FIVE_LAUNCHES_MS,
+  }, async ({ world }) => {
     const { reins } = world;
     writeFileSync(join(world.dataFolder, 'settings.json'), JSON.stringify({ guidance: 'Prefer the heron.' }));
     world.env.WORK_KEY = 'key-of-work';
