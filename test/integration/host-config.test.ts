@@ -49,12 +49,15 @@ test("a project's settings apply only while their exact content is trusted", asy
     value: 'An edit does not trust the rest.',
   });
   expect(await run()).toMatchObject({
-    policy: 'ask',
+    policy: 'plan',
     model: null,
     stderr: expect.stringMatching(/has changed/),
   });
 
   rmSync(file);
+  expect((await run()).policy).toBe('plan');
+  await reins('project', 'trust', 'p', '--revoke');
+  expect((await run()).policy).toBe('ask');
   symlinkSync(world.write('elsewhere.json', '{}'), file);
   const outside = api.call('settings.set', { project: 'p', path: ['guidance'], value: 'x' });
   await expect(outside).rejects.toThrow(/leads out of the project/);

@@ -15,6 +15,11 @@ const MAX_FILE_BYTES = 64 * 1024;
 const LIMITS =
   'A project may set only defaultPolicy, maxPolicy, guidance, personas, and the model and effort of a harness.';
 
+interface Trust {
+  digest: string;
+  limits: Pick<ProjectSettings, 'defaultPolicy' | 'maxPolicy'>;
+}
+
 /** Spells out whatever could hide or reorder text in the review, or drive a terminal. */
 function visible(text: string): string {
   return text
@@ -38,12 +43,13 @@ export class ProjectFile {
     this.#trustKey = `trust:${project.id}`;
   }
 
-  /** The settings are empty unless the file is trusted. */
+  /** Unless the file is trusted, only the limits that were last trusted apply: an agent can edit the file. */
   read(): { state: ProjectFileState; settings: ProjectSettings } {
+    const trusted = this.#trusted();
     const found = { path: this.#path, content: '', digest: '' };
     const ignored = (status: ProjectFileState['status'], why?: string) => ({
       state: { ...found, status, notice: why ? visible(`${this.#path} is ignored. ${why}`) : null },
-      settings: {},
+      settings: trusted?.limits ?? {},
     });
     try {
       const bytes = this.#bytes();
@@ -51,8 +57,8 @@ export class ProjectFile {
       const text = new TextDecoder().decode(bytes);
       Object.assign(found, { content: visible(text), digest: hash('sha256', bytes) });
       const settings = this.#parse(text);
-      const trusted = this.#store.preference(this.#trustKey);
-      if (trusted === found.digest) return { state: { ...found, status: 'trusted', notice: null }, settings };
+      if (trusted?.digest === found.digest)
+        return { state: { ...found, status: 'trusted', notice: null }, settings };
       return trusted
         ? ignored('changed', 'It has changed since you trusted it.')
         : ignored('untrusted', 'You have not trusted it yet.');
@@ -62,25 +68,37 @@ export class ProjectFile {
   }
 
   trust(digest: string | null): void {
-    const { state } = this.read();
-    if (digest !== null && state.digest !== digest) {
+    const bytes = digest === null ? undefined : this.#bytes();
+    if (digest !== null && digest !== (bytes && hash('sha256', bytes))) {
       throw new ReinsError('refused', `${this.#path} changed while you were reading it. Review it again.`);
     }
-    if (digest !== null && state.status === 'invalid') throw new ReinsError('refused', state.notice ?? '');
-    this.#store.savePreference(this.#trustKey, digest);
+    this.#remember(bytes);
   }
 
   /** The user's own edit keeps trust, but never extends it to content that they have not seen. */
   set(path: string[], value: unknown): void {
     const bytes = this.#bytes();
-    const wasTrusted = !bytes || hash('sha256', bytes) === this.#store.preference(this.#trustKey);
+    const wasTrusted = !bytes || hash('sha256', bytes) === this.#trusted()?.digest;
     const text = bytes ? new TextDecoder().decode(bytes) : '{}\n';
     const edited = editJsonc(text, path, value);
     if (edited === text) return;
     this.#parse(edited);
     mkdirSync(dirname(this.#path), { recursive: true });
     writeFileAtomic.sync(this.#path, edited);
-    if (wasTrusted) this.#store.savePreference(this.#trustKey, hash('sha256', edited));
+    if (wasTrusted) this.#remember(Buffer.from(edited));
+  }
+
+  #trusted(): Trust | undefined {
+    return (this.#store.preference(this.#trustKey) as Trust | null) ?? undefined;
+  }
+
+  #remember(bytes: Buffer | undefined): void {
+    let trust: Trust | null = null;
+    if (bytes) {
+      const { defaultPolicy, maxPolicy } = this.#parse(new TextDecoder().decode(bytes));
+      trust = { digest: hash('sha256', bytes), limits: { defaultPolicy, maxPolicy } };
+    }
+    this.#store.savePreference(this.#trustKey, trust);
   }
 
   #parse(text: string): ProjectSettings {
