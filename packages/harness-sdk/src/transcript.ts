@@ -44,6 +44,8 @@ export interface HistoryAdapter {
 export interface LineSource {
   readonly kind: 'lines';
   readonly patterns: readonly string[];
+  /** Matches the first few hundred bytes of bulky lines that `read` would ignore, which are then never parsed. */
+  readonly skip?: RegExp;
   /** What the path alone tells. */
   identify?(path: string): ConversationFacts;
   /** A small file that holds facts which the transcript lacks. */

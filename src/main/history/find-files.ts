@@ -1,8 +1,7 @@
-import { constants, readdirSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, constants, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 
-const MAX_SMALL_FILE_BYTES = 64 * 1024;
+const MAX_SMALL_FILE_BYTES = 16 * 1024;
 
 function isAbsent(error: unknown): boolean {
   const { code } = error as NodeJS.ErrnoException;
@@ -41,13 +40,16 @@ export function findFiles(root: string, pattern: string, onError: (error: unknow
 }
 
 /** The start of a file, or nothing if it cannot be read. */
-export async function readSmallFile(path: string): Promise<string | undefined> {
-  // Without this flag, opening a named pipe would wait for ever.
-  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch(() => undefined);
+export function readSmallFile(path: string): string | undefined {
+  let file: number | undefined;
   try {
-    const read = await file?.read(Buffer.allocUnsafe(MAX_SMALL_FILE_BYTES)).catch(() => undefined);
-    return read?.buffer.toString('utf8', 0, read.bytesRead);
+    // Without this flag, opening a named pipe would wait for ever.
+    file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const buffer = Buffer.allocUnsafe(MAX_SMALL_FILE_BYTES);
+    return buffer.toString('utf8', 0, readSync(file, buffer));
+  } catch {
+    return undefined;
   } finally {
-    await file?.close();
+    if (file !== undefined) closeSync(file);
   }
 }

@@ -11,6 +11,7 @@ const MAX_ERROR_LENGTH = 500;
 /** Parsing makes garbage fast, and left alone V8 lets it pile up. */
 const NODE_FLAGS = [
   '--max-semi-space-size=4',
+  '--heap-growing-percent=30',
   '--max-old-space-size=256',
   '--disable-warning=ExperimentalWarning',
 ];

@@ -153,15 +153,18 @@ export function createHistory({
       async 'history.open'({ fork, variables, consent, size, ...name }) {
         const conversation = await details(name);
         const { id, title, openElsewhere, sessionId } = conversation;
+        const harness = harnessNamed(conversation.harness);
         if (!fork && openElsewhere)
-          throw new ReinsError('refused', `${openElsewhere} Close it there, or fork it.`);
+          throw new ReinsError(
+            'refused',
+            `${openElsewhere} Close it there${harness.provider.fork ? ', or fork it' : ''}.`,
+          );
         if (!fork && sessionId !== null) {
           const session = sessions.get(sessionId);
           if (!session.isLive)
             await lifecycle.resume({ id: sessionId, conversation: 'exact', variables, consent, size });
           return session.view;
         }
-        const harness = harnessNamed(conversation.harness);
         const request = {
           harness,
           id,

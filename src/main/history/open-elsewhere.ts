@@ -48,7 +48,7 @@ async function markedPids(marks: NonNullable<HistoryAdapter['openMarks']>, root:
   });
   const pidOf = async (path: string) =>
     marks.pid
-      ? marks.pid({ path, text: (await readSmallFile(join(root, path))) ?? '' }, id)
+      ? marks.pid({ path, text: readSmallFile(join(root, path)) ?? '' }, id)
       : lockHolder(join(root, path));
   return Promise.all(paths.map(pidOf));
 }

@@ -64,6 +64,7 @@ function costs({ modelUsage, startTime }: JsonObject): HistoryEntry {
 export const history: HistoryAdapter = {
   source: {
     kind: 'lines',
+    skip: /^\{"type":"api-request|"content":\[\{("tool_use_id":"[^"]*",)?"type":"tool_result"/,
     patterns: ['projects/*/*.jsonl', 'projects/*/*/subagents/*.jsonl'],
     identify(path) {
       const [, , name, , subagent] = path.replace(/\.jsonl$/, '').split('/');

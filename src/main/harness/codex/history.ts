@@ -91,6 +91,7 @@ function entryOf(type: Json | undefined, payload: JsonObject, memo: JsonObject):
 export const history: HistoryAdapter = {
   source: {
     kind: 'lines',
+    skip: /^\{[^{]*"type":"response_item","payload":\{"type":"(\w+_output|message|reasoning)"/,
     patterns: ['sessions/*/*/*/rollout-*.jsonl', 'sessions/*/*/*/rollout-*.jsonl.zst'],
   },
   read(line, memo) {

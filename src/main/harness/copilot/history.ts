@@ -69,6 +69,7 @@ function entryOf(line: JsonObject, data: JsonObject): HistoryEntry | undefined {
 export const history: HistoryAdapter = {
   source: {
     kind: 'lines',
+    skip: /^\{"type":"(tool|system)\./,
     patterns: ['session-state/*/events.jsonl'],
     identify: (path) => ({ id: path.split('/')[1] }),
     beside: {

@@ -31,6 +31,7 @@ function messagesOf(line: JsonObject): HistoryMessage[] {
 export const history: HistoryAdapter = {
   source: {
     kind: 'lines',
+    skip: /^\{[^{]*"content":\[\{"functionResponse"/,
     patterns: ['tmp/*/chats/session-*.jsonl', 'tmp/*/chats/*/*.jsonl'],
     identify(path) {
       const [, , , parent, subagent] = path.split('/');

@@ -29,7 +29,11 @@ function usageOf(line: JsonObject, holder: JsonObject): HistoryEntry['usage'] {
 }
 
 export const history: HistoryAdapter = {
-  source: { kind: 'lines', patterns: ['sessions/*/*.jsonl'] },
+  source: {
+    kind: 'lines',
+    skip: /^\{[^{]*"message":\{"role":"(toolResult|system)"/,
+    patterns: ['sessions/*/*.jsonl'],
+  },
   read(line) {
     const { type, message } = line;
     const at = timeAt(line, 'timestamp');

@@ -5,9 +5,11 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlit
 /** A chunk's id is a serial number times this, plus its source's id, so that a search needs no join. */
 export const SOURCE_IDS = 2 ** 22;
 const BUSY_LIMIT_MS = 10_000;
+const PAGE_BYTES = 16_384;
 const CACHE_KIB = 12_000;
 /** New words gather in memory up to this size. Fewer, larger writes leave less to merge. */
 const PENDING_WORDS_BYTES = 8_000_000;
+const SEGMENTS_PER_MERGE = 12;
 const DAMAGE_CODES = [11, 26];
 
 const SCHEMA = `
@@ -27,7 +29,7 @@ const SCHEMA = `
     text, content = '', contentless_delete = 1,
     tokenize = "unicode61 remove_diacritics 0 categories 'L* N* M*'"
   );
-  INSERT INTO words (words, rank) VALUES ('hashsize', ${PENDING_WORDS_BYTES});
+  INSERT INTO words (words, rank) VALUES ('hashsize', ${PENDING_WORDS_BYTES}), ('automerge', ${SEGMENTS_PER_MERGE});
   CREATE TABLE calls (
     source INTEGER, key INTEGER, at INTEGER NOT NULL, model TEXT,
     input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER, cost REAL,
@@ -68,7 +70,9 @@ function openIndex(path: string, version: number): DatabaseSync | undefined {
   closeSync(openSync(path, 'a', 0o600));
   const db = new DatabaseSync(path, { timeout: BUSY_LIMIT_MS });
   try {
-    db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -${CACHE_KIB}`);
+    db.exec(
+      `PRAGMA page_size = ${PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -${CACHE_KIB}`,
+    );
     const found = db.prepare('PRAGMA user_version').get()?.user_version;
     if (found === 0) db.exec(`BEGIN; ${SCHEMA}; PRAGMA user_version = ${version}; COMMIT`);
     if (found === 0 || found === version) return db;
@@ -81,6 +85,8 @@ function openIndex(path: string, version: number): DatabaseSync | undefined {
 
 /** The index holds nothing that the transcripts do not, so it is rebuilt and never migrated or repaired. */
 export class IndexDatabase {
+  /** Goes up with every write. */
+  revision = 0;
   readonly #db: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
@@ -105,6 +111,7 @@ export class IndexDatabase {
 
   /** Joins the open transaction, or begins one. Gives the id of an inserted row. */
   write(sql: string, ...values: SQLInputValue[]): number {
+    this.revision++;
     if (!this.#db.isTransaction) this.#db.exec('BEGIN IMMEDIATE');
     return Number(this.#prepared(sql).run(...values).lastInsertRowid);
   }

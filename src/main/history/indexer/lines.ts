@@ -8,6 +8,7 @@ import { isJsonObject, type JsonObject } from '@reins/harness-sdk';
 export const MAX_LINE_BYTES = 12 * 1024 * 1024;
 const BLOCK_BYTES = 256 * 1024;
 const FINGERPRINT_BYTES = 1024;
+const HEAD_BYTES = 400;
 const NEWLINE = 0x0a;
 
 function parse(line: string): JsonObject | undefined {
@@ -24,11 +25,13 @@ export class RecordSplitter {
   /** Where the first line that has not been given out begins. */
   offset: number;
   readonly #onRecord: (record: JsonObject | undefined) => void;
+  readonly #skip: RegExp | undefined;
   #pending: Buffer[] = [];
   #pendingBytes = 0;
 
-  constructor(offset: number, onRecord: (record: JsonObject | undefined) => void) {
+  constructor(offset: number, onRecord: (record: JsonObject | undefined) => void, skip?: RegExp) {
     this.offset = offset;
+    this.#skip = skip;
     this.#onRecord = onRecord;
   }
 
@@ -49,15 +52,18 @@ export class RecordSplitter {
 
   /** A last line with no newline counts if it is whole. Otherwise its writer may yet finish it. */
   end(): void {
-    const record = this.#pendingBytes > 0 && parse(this.#line(Buffer.alloc(0)) ?? '');
+    const line = this.#line(Buffer.alloc(0));
+    const record = line && parse(line);
     if (!record) return;
     this.#advance(0);
     this.#onRecord(record);
   }
 
+  /** Gives an empty line for one that is skipped, and nothing for one that is too long. */
   #line(last: Buffer): string | undefined {
     if (this.#pendingBytes + last.length > MAX_LINE_BYTES) return undefined;
-    return (this.#pendingBytes > 0 ? Buffer.concat([...this.#pending, last]) : last).toString();
+    const line = this.#pendingBytes > 0 ? Buffer.concat([...this.#pending, last]) : last;
+    return this.#skip?.test(line.toString('latin1', 0, HEAD_BYTES)) ? '' : line.toString();
   }
 
   #advance(bytes: number): void {

@@ -1,6 +1,6 @@
 import type { PastMessage, SearchResult } from '../../../shared/history-api.ts';
 import { type Matcher, type Term, termMatcher, termsOf } from '../../../shared/search-text.ts';
-import type { SearchRequest } from '../protocol.ts';
+import type { Filters, SearchRequest } from '../protocol.ts';
 import { type IndexDatabase, SOURCE_IDS } from './database.ts';
 import { conversationOf, FILTERED, filterValues, LISTED, messageCountOf, type SourceRow } from './queries.ts';
 
@@ -43,6 +43,28 @@ function snippetOf(
   return null;
 }
 
+type Listing = [id: number, title: string][];
+
+/** Searches come with each key that is typed, and the listing seldom changes between them. */
+const listings = new WeakMap<IndexDatabase, { key: string; listing: Listing }>();
+
+/** The conversations that pass the filters, newest first. */
+function listed(db: IndexDatabase, filters: Filters): Listing {
+  const values = filterValues(filters);
+  const key = JSON.stringify([db.revision, values]);
+  const last = listings.get(db);
+  if (last?.key === key) return last.listing;
+  // One row of JSON crosses from SQLite several times faster than thousands of rows do.
+  const found = db.get<{ rows: string }>(
+    `SELECT json_group_array(json_array(id, coalesce(title, '')) ORDER BY updatedAt DESC, id) AS rows
+    FROM sources WHERE ${LISTED} AND ${FILTERED}`,
+    ...values,
+  );
+  const listing = JSON.parse(found?.rows ?? '[]') as Listing;
+  listings.set(db, { key, listing });
+  return listing;
+}
+
 /** Each term may be anywhere in a conversation or its title. */
 export function search(
   db: IndexDatabase,
@@ -54,21 +76,13 @@ export function search(
     .map((term) => ({ chunks: chunksWith(db, term), matcher: termMatcher(term) }))
     .sort((a, b) => a.chunks.size - b.chunks.size);
 
-  // One row of JSON crosses from SQLite several times faster than thousands of rows do.
-  const listed = db.get<{ rows: string }>(
-    `SELECT json_group_array(json_array(id, coalesce(title, ''), updatedAt)) AS rows FROM sources WHERE ${LISTED} AND ${FILTERED}`,
-    ...filterValues(request),
+  const found = listed(db, request).filter(([id, title]) =>
+    terms.every(({ chunks, matcher }) => chunks.has(id) || matcher(title)),
   );
-  const matches = (JSON.parse(listed?.rows ?? '[]') as [number, string, number][])
-    .filter(([id, title]) => terms.every(({ chunks, matcher }) => chunks.has(id) || matcher(title)))
-    .map(([id, title, updatedAt]) => ({
-      id,
-      updatedAt,
-      inTitle: terms.every(({ matcher }) => matcher(title)),
-    }))
-    .sort((a, b) => Number(b.inTitle) - Number(a.inTitle) || b.updatedAt - a.updatedAt || a.id - b.id);
+  const byTitle = new Set(found.filter(([, title]) => terms.every(({ matcher }) => matcher(title))));
+  const matches = [...byTitle, ...found.filter((entry) => !byTitle.has(entry))];
 
-  const results = matches.slice(request.offset, request.offset + request.limit).map(({ id }) => {
+  const results = matches.slice(request.offset, request.offset + request.limit).map(([id]) => {
     const row = db.get<SourceRow>('SELECT * FROM sources WHERE id = ?', id) as SourceRow;
     const rarest = terms.find(({ chunks }) => chunks.has(id));
     const snippet = rarest ? snippetOf(db, row, rarest.chunks.get(id) ?? 0, rarest.matcher) : null;

@@ -84,11 +84,12 @@ export class SourceWriter {
     this.save('');
   }
 
-  /** Runs a harness's own code. If that throws, only the record at hand is lost. */
+  /** Runs a harness's own code, and code that trusts its answer. If that throws, only the record at hand is lost. */
   guard<Result>(run: () => Result): Result | undefined {
     try {
       return run();
     } catch (error) {
+      if ((error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SQLITE_ERROR') throw error;
       this.state.failure ??= `Its history adapter failed: ${messageOf(error)}`;
       return undefined;
     }
@@ -101,8 +102,12 @@ export class SourceWriter {
       return;
     }
     state.records++;
-    const entry = this.guard(() => this.#source.read(record, state.memo));
+    this.guard(() => this.#addEntry(this.#source.read(record, state.memo)));
+  }
+
+  #addEntry(entry: HistoryEntry | undefined): void {
     if (!entry) return;
+    const { state } = this;
     state.memo = entry.memo ?? state.memo;
     const at = timeOf(entry.at);
     if (at) state.lastAt = Math.max(at, state.lastAt ?? 0);

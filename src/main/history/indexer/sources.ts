@@ -49,7 +49,7 @@ function infoOf({ harness, adapter, stats }: Place, name: string): SourceInfo {
   return { harness, name, createdAt: stats.birthtimeMs || modifiedAt, modifiedAt, read };
 }
 
-export function fileSource(place: Place, { identify, beside }: LineSource): Source {
+export function fileSource(place: Place, { identify, beside, skip }: LineSource): Source {
   const { root, path, stats } = place;
   const name = join(root, path);
   const besidePath = beside && join(root, beside.path(path));
@@ -67,14 +67,14 @@ export function fileSource(place: Place, { identify, beside }: LineSource): Sour
         infoOf(place, name),
         (last) => !compressed && last.offset < stats.size && last.fingerprint === fingerprint(last.offset),
       );
-      const splitter = new RecordSplitter(writer.state.offset, (record) => writer.addRecord(record));
+      const splitter = new RecordSplitter(writer.state.offset, (record) => writer.addRecord(record), skip);
       const save = (savedStamp = '') => {
         writer.state.offset = splitter.offset;
         writer.state.fingerprint = fingerprint(splitter.offset);
         writer.save(savedStamp);
       };
       writer.addFacts(writer.guard(() => identify?.(path)));
-      const besideText = besidePath && (await readSmallFile(besidePath));
+      const besideText = besidePath && readSmallFile(besidePath);
       if (besideText) writer.addFacts(writer.guard(() => beside?.read(besideText)));
 
       try {
