@@ -10,6 +10,8 @@ const patient = {
 export default defineConfig({
   test: {
     reporters: ['default', './test/support/skip-reporter.ts'],
+    // The default leaves a core unused, and most tests wait on other processes.
+    maxWorkers: 2,
     projects: [
       {
         test: {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Declares one call of the API: `method<Result>()({ …the input's keys… })`. */
 export function method<Result = null>() {

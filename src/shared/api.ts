@@ -1,5 +1,5 @@
 import { POLICIES } from '@reins/harness-sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { consent, id, method, size } from './api-method.ts';
 import { CONFIG_API, variables } from './config-api.ts';
 import { HISTORY_API, type HistoryEvents } from './history-api.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, method } from './api-method.ts';
 import { shortName } from './names.ts';
 import { baseUrl, type Settings, variableName } from './settings.ts';

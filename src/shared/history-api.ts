@@ -1,5 +1,5 @@
 import { type HistoryMessage, POLICIES, type Tokens } from '@reins/harness-sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { consent, id, method, size } from './api-method.ts';
 import { variables } from './config-api.ts';
 import type { Session } from './model.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A tree of splits whose leaves are panes. A pane without a session shows the launcher. */
 export type LayoutNode =

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** These become argv words, so none can start with a hyphen or hold a space. */
 export const modelName = z

@@ -1,5 +1,5 @@
 import { POLICIES } from '@reins/harness-sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { effortName, modelName, shortName } from './names.ts';
 
 const MAX_GUIDANCE_LENGTH = 8000;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { API, type ApiEvents, type ApiInput, type ApiMethods, type ApiName } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import { answerCall, type RpcMessage } from '../../shared/rpc.ts';

@@ -1,5 +1,5 @@
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CallbackRequest, CallbackResponse } from '../keeper/protocol.ts';
 import type { Session } from '../sessions/session.ts';
 import { MAX_TITLE_LENGTH } from '../status/observer.ts';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import type { DiscoveryAdapter, HarnessRegistration, Probe } from '@reins/harness-sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import { modelName } from '../../shared/names.ts';
 import type { Store } from '../store/store.ts';

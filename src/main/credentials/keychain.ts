@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { runProbe } from '../system/run-probe.ts';
 import type { Env } from '../system/session-env.ts';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, type BrowserWindow, screen } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const DEFAULT_SIZE = { width: 1360, height: 860 };
 const MOVE_SETTLE_MS = 300;
