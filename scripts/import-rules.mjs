@@ -27,7 +27,11 @@ const library = (target) =>
   !named('electron', 'node-pty')(target);
 
 const FEATURE = [node, sdk, shared, core, library, named('src/main/keeper/protocol.ts')];
-const SCREEN = [shared, under('src/renderer'), library, sdk];
+/** Clients take only the types of these, which keeps zod out of their start-up. */
+const schemas = (target) =>
+  /^src\/shared\/(api|api-method|\w+-api|layout|names|settings|validation)\.ts/.test(target);
+const sharedWithoutZod = (target, typeOnly) => shared(target) && (typeOnly || !schemas(target));
+const SCREEN = [sharedWithoutZod, under('src/renderer'), library, sdk];
 
 /** What each layer may import besides its own folder. The first pattern that matches a file names its layer. */
 const LAYERS = [
@@ -41,7 +45,7 @@ const LAYERS = [
     /^src\/main\/keeper(?=\/)/,
     [node, shared, system, typesOf(sdk), named('node-pty', '@xterm/headless'), xtermAddon],
   ],
-  [/^src\/main\/cli(?=\/)/, [node, sdk, shared, system, library]],
+  [/^src\/main\/cli(?=\/)/, [node, sdk, sharedWithoutZod, system, library]],
   [/^src\/main\/electron(?=\/)/, [...FEATURE, named('electron')]],
   [/^src\/main\/(compose|history-indexer)\.ts/, [...FEATURE, roster]],
   [/^src\/main\/[^/]+/, FEATURE],

@@ -40,6 +40,7 @@ describe('imports', () => {
     ['src/main/launch/a.ts', 'node-pty'],
     ['src/main/compose.ts', './harness/one/a.ts'],
     ['src/main/cli/a.ts', '../compose.ts'],
+    ['src/main/cli/a.ts', '../../shared/api.ts'],
     ['src/main/system/a.ts', '../store/a.ts'],
     ['src/renderer/sidebar/a.tsx', '@xterm/xterm'],
     ['src/renderer/a.tsx', 'fs'],

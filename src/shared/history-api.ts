@@ -2,12 +2,8 @@ import { type HistoryMessage, POLICIES, type Tokens } from '@reins/harness-sdk';
 import * as z from 'zod';
 import { consent, id, method, size } from './api-method.ts';
 import { variables } from './config-api.ts';
+import { MAX_MESSAGES_PER_READ, MAX_RESULTS, MAX_SEARCH_LENGTH, MAX_USAGE_DAYS } from './history-limits.ts';
 import type { Session } from './model.ts';
-
-export const MAX_RESULTS = 1000;
-export const MAX_MESSAGES_PER_READ = 100;
-export const MAX_SEARCH_LENGTH = 500;
-export const MAX_USAGE_DAYS = 3660;
 
 /** In everything below, null means unknown. No text holds an escape code. */
 export interface PastConversation {

@@ -10,8 +10,3 @@ export const nativeId = z.string().regex(/^\w[\w-]{0,127}$/);
 export const shortName = z
   .string()
   .regex(/^[A-Za-z0-9][\w-]{0,49}$/, 'A name is up to 50 letters, digits, hyphens and underscores');
-
-/** Tells a repository's address, with a scheme or as `user@host:path`, from a folder. */
-export function isGitUrl(source: string): boolean {
-  return /^((https?|ssh|git|file):\/\/[^-]|\w[\w.-]*@\w[\w.-]*:)/.test(source);
-}

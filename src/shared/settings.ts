@@ -1,5 +1,6 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
+import { named } from './named.ts';
 import { effortName, modelName, shortName } from './names.ts';
 
 const MAX_GUIDANCE_LENGTH = 8000;
@@ -79,8 +80,3 @@ export type Settings = z.output<typeof settingsSchema>;
 export type ProjectSettings = z.output<typeof projectSettingsSchema>;
 export type Account = z.output<typeof account>;
 export type Persona = z.output<typeof persona>;
-
-/** Looks up a name that the user chose, which may be one that every object has, such as "constructor". */
-export function named<Value>(table: Record<string, Value> | undefined, name: string): Value | undefined {
-  return table && Object.hasOwn(table, name) ? table[name] : undefined;
-}

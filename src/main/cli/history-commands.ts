@@ -2,13 +2,8 @@ import { readFileSync } from 'node:fs';
 import { POLICIES, type Policy } from '@reins/harness-sdk';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ReinsError } from '../../shared/errors.ts';
-import {
-  MAX_MESSAGES_PER_READ,
-  MAX_RESULTS,
-  MAX_USAGE_DAYS,
-  type PastMessage,
-  type Usage,
-} from '../../shared/history-api.ts';
+import type { PastMessage, Usage } from '../../shared/history-api.ts';
+import { MAX_MESSAGES_PER_READ, MAX_RESULTS, MAX_USAGE_DAYS } from '../../shared/history-limits.ts';
 import {
   formatContext,
   formatCost,

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { InstalledPack } from '../../shared/config-api.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { isGitUrl } from '../../shared/names.ts';
+import { isGitUrl } from '../../shared/git-url.ts';
 import { withAnyHost, withHost } from './host.ts';
 import { print, printJson, printTable, remark } from './output.ts';
 

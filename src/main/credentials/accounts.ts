@@ -1,7 +1,8 @@
 import { type Auth, type HarnessRegistration, whyUnavailable } from '@reins/harness-sdk';
 import type { ApiInput } from '../../shared/api.ts';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
-import { type Account, named, type Settings } from '../../shared/settings.ts';
+import { named } from '../../shared/named.ts';
+import type { Account, Settings } from '../../shared/settings.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Env } from '../system/session-env.ts';
 import { newId } from '../system/tokens.ts';

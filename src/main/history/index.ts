@@ -3,12 +3,8 @@ import { join } from 'node:path';
 import { type HarnessRegistration, whyUnavailable } from '@reins/harness-sdk';
 import { API } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
-import {
-  type ConversationDetails,
-  type HISTORY_API,
-  MAX_MESSAGES_PER_READ,
-  type PastConversation,
-} from '../../shared/history-api.ts';
+import type { ConversationDetails, HISTORY_API, PastConversation } from '../../shared/history-api.ts';
+import { MAX_MESSAGES_PER_READ } from '../../shared/history-limits.ts';
 import { localTime } from '../../shared/usage.ts';
 import { parseInput } from '../../shared/validation.ts';
 import type { Handlers } from '../api/connection.ts';

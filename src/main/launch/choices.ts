@@ -1,7 +1,8 @@
 import type { HarnessRegistration, Profile } from '@reins/harness-sdk';
 import type { ApiInput } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
-import { named, type Persona, type Settings } from '../../shared/settings.ts';
+import { named } from '../../shared/named.ts';
+import type { Persona, Settings } from '../../shared/settings.ts';
 import type { SessionRecord } from '../store/records.ts';
 import { launchPolicy, type PolicyChoice } from './policy.ts';
 

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
-import { isGitUrl } from '../../shared/names.ts';
+import { isGitUrl } from '../../shared/git-url.ts';
 import { runProbe } from '../system/run-probe.ts';
 import type { Env } from '../system/session-env.ts';
 

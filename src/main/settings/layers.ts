@@ -1,7 +1,8 @@
 import { isJsonObject, isWider, type Json, narrower, type Policy } from '@reins/harness-sdk';
 import type { LayeredSettings, SettingValue } from '../../shared/config-api.ts';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
-import { named, type ProjectSettings, type Settings, settingsSchema } from '../../shared/settings.ts';
+import { named } from '../../shared/named.ts';
+import { type ProjectSettings, type Settings, settingsSchema } from '../../shared/settings.ts';
 import { parseInput } from '../../shared/validation.ts';
 import type { Env } from '../system/session-env.ts';
 

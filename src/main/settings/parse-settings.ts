@@ -1,7 +1,7 @@
 import { extraArgsProblem, type HarnessRegistration } from '@reins/harness-sdk';
 import { ReinsError } from '../../shared/errors.ts';
+import { named } from '../../shared/named.ts';
 import {
-  named,
   type ProjectSettings,
   projectSettingsSchema,
   type Settings,

@@ -1,6 +1,7 @@
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import { MAX_RESULTS, MAX_SEARCH_LENGTH, type SearchResult } from '../../shared/history-api.ts';
+import type { SearchResult } from '../../shared/history-api.ts';
+import { MAX_RESULTS, MAX_SEARCH_LENGTH } from '../../shared/history-limits.ts';
 import { type Matcher, searchMatcher } from '../../shared/search-text.ts';
 import { formatCount } from '../../shared/usage.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';

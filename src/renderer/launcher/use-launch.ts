@@ -1,6 +1,7 @@
 import type { Capability } from '@reins/harness-sdk';
 import { messageOf } from '../../shared/errors.ts';
-import { named, type Settings } from '../../shared/settings.ts';
+import { named } from '../../shared/named.ts';
+import type { Settings } from '../../shared/settings.ts';
 import { whyNotLaunchable } from '../harnesses/availability.ts';
 import { policyChoice } from '../harnesses/policies.tsx';
 import { useDiscovery } from '../harnesses/use-discovery.ts';
