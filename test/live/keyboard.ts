@@ -32,7 +32,7 @@ export async function sendAwkwardPrompts(world, id) {
   world.write('project/file-with-a-longer-name', '');
   for (const prompt of ['doctor', '-x', '@file', '/etc is full', 'exit', '!ls', 'C:\\']) {
     await world.reins.send(id, prompt);
-    expect((await requestFor(world, prompt)).prompt.replace(/^Task: /, '').trim()).toBe(prompt);
+    expect((await requestFor(world, prompt)).prompt.replace(/^(Task: |\\)/, '').trim()).toBe(prompt);
     await world.reins.wait(id, 'idle');
   }
 }

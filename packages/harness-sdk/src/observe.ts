@@ -76,8 +76,8 @@ export interface ObserveAdapter {
    * has a history to load. Until then the session is `starting`, and nothing is typed into it.
    */
   isReady?(surface: Surface, resumed: boolean): boolean;
-  /** How much longer a CLI with a history to load stays `starting` once it looks ready. */
-  readonly settleAfterResumeMs?: number;
+  /** How much longer it stays `starting` once it looks ready, at a launch and at a resume. */
+  readonly settleMs?: number;
   /**
    * The slash commands, without the slash, that leave the conversation with no hook to say so at once. After
    * the user has entered one, a resume asks first, unless a hook has named the conversation since.

@@ -51,7 +51,7 @@ export class Observer {
     const commands = leaveCommandsOf(harness);
     this.#leaveWatch = commands && new LeaveWatch(commands);
     this.#resumed = record.conversation.saved || record.conversation.origin.kind === 'fork';
-    this.#warmUp = new WarmUp(this.#resumed ? (harness.observe?.settleAfterResumeMs ?? 0) : 0);
+    this.#warmUp = new WarmUp(harness.observe?.settleMs ?? 0);
   }
 
   /** Seeing the same events again in order, as after a crash, leaves the same record. */

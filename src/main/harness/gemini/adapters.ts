@@ -88,21 +88,24 @@ export const observe: ObserveAdapter = {
   // A prompt that comes before the history is loaded starts a second file, and Gemini later deletes both.
   isReady({ screen }, resumed) {
     const row = lastPromptRow(screen);
-    if (row < 0 || !resumed) return row >= 0;
+    if (row < 0 || screen.bracketedPaste !== 'on') return false;
+    if (!resumed) return true;
     const above = screen.lines.slice(0, row);
     return (
       above.some((line) => HISTORY_MARK.test(line)) ||
       above.filter((line) => /^ {2,}[^\s▝▗]/.test(line)).length >= LONG_ANSWER_ROWS
     );
   },
-  settleAfterResumeMs: 1000,
+  // The input box is drawn a moment before the trust dialog takes its place.
+  settleMs: 1000,
 };
 
 export const input: InputAdapter = {
   kind: 'prompt',
   isComposerEmpty: ({ screen }) => PLACEHOLDER.test(screen.lines[lastPromptRow(screen)] ?? ''),
   literal(text) {
-    const prose = /^\s*[/!]/.test(text) ? `Task: ${text}` : text;
+    // A leading `@` would pick an agent, or be replaced by the nearest file's name.
+    const prose = /^\s*[/!]/.test(text) ? `Task: ${text}` : text.replace(/^(\s*)@/, '$1\\@');
     // Enter would complete a file's name, or turn a backslash into a new line.
     return /(@\S*|\\)$/.test(prose) ? `${prose} ` : prose;
   },
@@ -110,10 +113,13 @@ export const input: InputAdapter = {
   enterAfterMs: 150,
 };
 
-/** Gemini's variable for a system prompt would replace its own. */
+/**
+ * Gemini's variable for a system prompt would replace its own, and it drops what a session's start adds after
+ * a resume or /clear. So guidance goes with every prompt.
+ */
 export const reply: ReplyAdapter = {
   guidance: (text) => ({
-    event: 'SessionStart',
+    event: 'BeforeAgent',
     answer: { hookSpecificOutput: { additionalContext: text } },
   }),
 };

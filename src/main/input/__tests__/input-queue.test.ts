@@ -37,6 +37,13 @@ test('Enter follows the drawn paste, and a turn too short to see still counts as
   expect(session.record.conversation).toMatchObject({ saved: true, unwatched: false });
 });
 
+test('an Enter that only adds a line is pressed again', async () => {
+  const screens = ['> hello▮', '> hello\n  ▮', 'busy\n> ▮'];
+  const { queue, writes } = start({ enterAfterMs: 1 }, () => screens.shift());
+  expect(await queue.send('hello', false)).toEqual({ outcome: 'delivered' });
+  expect(writes).toEqual([PASTED, '\r', '\r']);
+});
+
 test.for([
   ['a dialog has opened', () => 'sure?\n▮'],
   ['the user has typed', (_data, terminal) => ++terminal.revision && '> hello and▮'],

@@ -78,10 +78,13 @@ test('a hook that names the next conversation lifts the doubt', () => {
   expect(record.conversation).toMatchObject({ id: null, saved: false });
 });
 
-test('a resumed CLI is starting until it is ready and has settled, but not for ever', () => {
+test('a CLI is starting until it is ready and has settled, but not for ever', () => {
   const isReady = ({ screen }, resumed) => !resumed || screen.lines[0] === 'history';
-  const start = (saved) => watch(toy({ isReady, settleAfterResumeMs: 700 }), {}, { saved }).see;
-  expect(start(false)('> ▮').state).toBe('idle');
+  const start = (saved) => watch(toy({ isReady, settleMs: 700 }), {}, { saved }).see;
+  const fresh = start(false);
+  expect(fresh('> ▮')).toMatchObject({ state: 'starting', expiresAt: 1700 });
+  expect(fresh('sure?\n▮').state).toBe('needs-you');
+  expect(fresh('> ▮', {}, 90_000)).toMatchObject({ state: 'starting', expiresAt: 90_700 });
 
   const see = start(true);
   expect(see('> ▮').state).toBe('starting');
