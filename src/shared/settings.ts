@@ -1,6 +1,5 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
-import { named } from './named.ts';
 import { effortName, modelName, shortName } from './names.ts';
 
 const MAX_GUIDANCE_LENGTH = 8000;
