@@ -124,6 +124,9 @@ test('the overlay adds hooks, MCP, guidance and fork, and loses nothing of a bra
   await press(world, id, '\x1b');
   await reins.wait(id, 'idle');
 
+  await reins.send(id, ask.error());
+  await reins.wait(id, 'error');
+
   await reins('send', '--as-typed', id, '/clear');
   expect(await say(world, id, 'after')).toEqual(['after']);
   await world.killEverything();

@@ -82,7 +82,8 @@ export const observe: ObserveAdapter = {
     if (above.slice(-ACTIVITY_ROWS).some((line) => /^ ?[⠁-⣿] .*\(esc to cancel, /.test(line)))
       return { state: 'working' };
     const detail = lastError(above);
-    return detail === undefined ? { state: 'idle' } : { state: 'error', detail };
+    // No hook marks a failed turn.
+    return detail === undefined ? { state: 'idle' } : { state: 'error', detail, sure: true };
   },
 
   // A prompt that comes before the history is loaded starts a second file, and Gemini later deletes both.

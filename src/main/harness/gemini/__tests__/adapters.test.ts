@@ -16,7 +16,7 @@ test.for([
   [
     'a failure',
     `${SAID}\n✕ [API Error: no\n  luck]\n\nℹ More`,
-    { state: 'error', detail: '[API Error: no\n  luck]' },
+    { state: 'error', detail: '[API Error: no\n  luck]', sure: true },
   ],
   ['an earlier failure', `✕ [API Error: no]\n${SAID}\n✦ Done.`, { state: 'idle' }],
 ])('the screen shows %s', ([, above, reading]) => {
