@@ -6,7 +6,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlit
 export const SOURCE_IDS = 2 ** 22;
 const BUSY_LIMIT_MS = 10_000;
 const PAGE_BYTES = 16_384;
-const CACHE_KIB = 12_000;
+const CACHE_KIB = 6000;
 /** New words gather in memory up to this size. Fewer, larger writes leave less to merge. */
 const PENDING_WORDS_BYTES = 8_000_000;
 const SEGMENTS_PER_MERGE = 12;
