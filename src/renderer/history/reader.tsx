@@ -21,20 +21,42 @@ interface Props {
 }
 
 export function Reader(props: Props) {
-  const { messageCount } = props.conversation;
-  const [target] = useState(props.startAt ?? messageCount - 1);
+  const { conversation, startAt } = props;
+  const { messageCount } = conversation;
+  const reader = useRef<HTMLElement>(null);
+  /** The message that is held in view while the pages around it load, until the user scrolls. */
+  const pinned = useRef<number | undefined>(startAt ?? messageCount - 1);
+  const unpin = () => {
+    pinned.current = undefined;
+  };
+  const onResize = useCallback(() => {
+    if (pinned.current === undefined) return;
+    const page = reader.current?.children[Math.floor(pinned.current / PAGE_MESSAGES)];
+    const message = page?.children[pinned.current % PAGE_MESSAGES];
+    const match = startAt === undefined ? undefined : message?.querySelector('mark');
+    (match ?? message ?? page)?.scrollIntoView({ block: match ? 'center' : 'start' });
+  }, [startAt]);
+  useLayoutEffect(onResize, [onResize]);
   const starts = Array.from(
     { length: Math.ceil(messageCount / PAGE_MESSAGES) },
     (_, page) => page * PAGE_MESSAGES,
   );
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
-    <section className="reader" aria-label="Messages" tabIndex={0}>
+    <section
+      ref={reader}
+      className="reader"
+      aria-label="Messages"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
+      tabIndex={0}
+      onWheel={unpin}
+      onPointerDown={unpin}
+      onKeyDown={unpin}
+    >
       {starts.map((from) => (
         <Page
           key={from}
           {...props}
-          {...{ from, target }}
+          {...{ from, onResize }}
           count={Math.min(PAGE_MESSAGES, messageCount - from)}
         />
       ))}
@@ -42,19 +64,16 @@ export function Reader(props: Props) {
   );
 }
 
-function Page({
-  conversation,
-  speaker,
-  matcher,
-  startAt,
-  from,
-  count,
-  target,
-}: Props & Record<'from' | 'count' | 'target', number>) {
+interface PageProps extends Props {
+  from: number;
+  count: number;
+  onResize(): void;
+}
+
+function Page({ conversation, speaker, matcher, startAt, from, count, onResize }: PageProps) {
   const { id, harness } = conversation;
   const box = useRef<HTMLDivElement>(null);
-  const holdsTarget = useRef(target >= from && target < from + count);
-  const [near, setNear] = useState(holdsTarget.current);
+  const [near, setNear] = useState(false);
   const [height, setHeight] = useState(count * GUESSED_MESSAGE_HEIGHT);
   const { value: messages, error } = useAnswer(
     useCallback(
@@ -67,8 +86,9 @@ function Page({
     const element = box.current as HTMLDivElement;
     const observer = new IntersectionObserver(
       (entries) => {
-        const isNear = Boolean(entries.at(-1)?.isIntersecting) || holdsTarget.current;
-        if (!isNear && element.offsetHeight > 0) setHeight(element.offsetHeight);
+        const isNear = Boolean(entries.at(-1)?.isIntersecting);
+        if (!isNear && element.childElementCount > 0 && element.offsetHeight > 0)
+          setHeight(element.offsetHeight);
         setNear(isNear);
       },
       { root: element.parentElement, rootMargin: NEAR },
@@ -78,12 +98,8 @@ function Page({
   }, []);
 
   useLayoutEffect(() => {
-    if (!holdsTarget.current) return;
-    const message = messages && box.current?.children[target - from];
-    const match = startAt === undefined ? undefined : message?.querySelector('mark');
-    (match ?? message ?? box.current)?.scrollIntoView({ block: match ? 'center' : 'start' });
-    if (messages) holdsTarget.current = false;
-  }, [messages, target, from, startAt]);
+    if (messages) onResize();
+  }, [messages, onResize]);
 
   return (
     // An empty box must not be what the browser holds in place, because its height is about to change.
