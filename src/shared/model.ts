@@ -35,7 +35,7 @@ export interface SessionEnd {
   reason: 'exited' | 'stopped' | 'interrupted' | 'failed';
   /** A sentence for the user. */
   message: string;
-  /** Prompts that never reached the CLI. They are kept for the user to copy, and never sent again. */
+  /** Prompts that were never seen to reach the CLI. They are kept for the user to copy, and never sent again. */
   unsent: string[];
 }
 

@@ -79,6 +79,8 @@ test('text that the CLI does not take is unconfirmed, and is never typed again',
   await world.reins.send(agent.id, 'three');
   await world.reins.wait(agent.id, 'idle');
   expect((await agent.seen()).input.match(/one|two|three/g)).toEqual(['one', 'two', 'three']);
+  await world.reins('stop', agent.id);
+  expect((await agent.session()).end.unsent).toEqual(['one', 'two']);
 });
 
 test("a line sent to a shell waits behind the user's half-typed one", async ({ world }) => {

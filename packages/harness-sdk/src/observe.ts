@@ -76,6 +76,8 @@ export interface ObserveAdapter {
    * has a history to load. Until then the session is `starting`, and nothing is typed into it.
    */
   isReady?(surface: Surface, resumed: boolean): boolean;
+  /** `isReady` is also the proof that the policy holds, so the host never gives up waiting and types anyway. */
+  readonly readyProvesPolicy?: true;
   /** How much longer it stays `starting` once it looks ready, at a launch and at a resume. */
   readonly settleMs?: number;
   /**

@@ -9,6 +9,7 @@ import type { Log } from '../system/log.ts';
 import { Submission } from './submission.ts';
 
 const MAX_QUEUED = 50;
+const MAX_UNCONFIRMED = 5;
 /** A sender waits this long for a session that is still starting, before it is told "queued". */
 const START_WAIT_MS = 30_000;
 /** The screen lags the state a little, so a sender is not told "queued" for that. */
@@ -31,7 +32,7 @@ export class InputQueue {
     this.#adapter = guarded(adapter, session.label);
     this.#log = log;
     // An earlier host died while typing this. It may have arrived, so it is never typed again.
-    session.record.launch.queue = this.#queue.filter(({ typing }) => !typing);
+    for (const item of this.#queue) if (item.typing) this.#dequeue(item, false);
     session.updated.on(() => void this.#pump());
   }
 
@@ -54,6 +55,13 @@ export class InputQueue {
 
   get #queue(): QueuedInput[] {
     return this.#session.record.launch.queue;
+  }
+
+  #dequeue(item: QueuedInput, delivered: boolean): void {
+    if (!this.#queue.includes(item)) return;
+    const { launch } = this.#session.record;
+    launch.queue = launch.queue.filter((queued) => queued !== item);
+    if (!delivered) launch.unconfirmed = [...launch.unconfirmed, item.text].slice(-MAX_UNCONFIRMED);
   }
 
   #check(text: string): void {
@@ -104,7 +112,7 @@ export class InputQueue {
     item.typing = false;
     if (outcome) {
       this.#outcomes.set(item, outcome);
-      session.record.launch.queue = this.#queue.filter((queued) => queued !== item);
+      this.#dequeue(item, outcome.outcome === 'delivered');
     }
     session.refresh();
   }

@@ -125,6 +125,7 @@ export class Launcher {
       hooks: { heard: false, last: null, prompts: 0, subagents: [], seenSubagents: [], policy: null },
       queue:
         plan.promptToType === undefined ? [] : [{ text: plan.promptToType, asTyped: false, typing: false }],
+      unconfirmed: [],
       end: null,
     };
     return { spec, keeper, plan, record };

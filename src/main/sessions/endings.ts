@@ -41,7 +41,7 @@ export function explainEnd(
 }
 
 /** The prompts of a launch that were never seen to reach the CLI. */
-export function unsentPrompts({ firstPrompt, hooks, queue }: LaunchRecord): string[] {
+export function unsentPrompts({ firstPrompt, hooks, queue, unconfirmed }: LaunchRecord): string[] {
   const first = firstPrompt !== null && hooks.prompts === 0 ? [firstPrompt] : [];
-  return [...first, ...queue.filter(({ typing }) => !typing).map(({ text }) => text)];
+  return [...first, ...unconfirmed, ...queue.filter(({ typing }) => !typing).map(({ text }) => text)];
 }

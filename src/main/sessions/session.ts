@@ -119,7 +119,7 @@ export class Session {
     });
     const { reason, message } = launch.end ?? (typeof ending === 'function' ? ending() : ending);
     const end = { reason, message, unsent: unsentPrompts(launch) };
-    Object.assign(launch, { phase: 'ended', end, pid: null, firstPrompt: null, queue: [] });
+    Object.assign(launch, { phase: 'ended', end, pid: null, firstPrompt: null, queue: [], unconfirmed: [] });
     this.#openLaunch();
     if (this.#publish()) this.folder.release(launch.id);
   }

@@ -162,8 +162,10 @@ export class Observer {
     if (verdict.state === 'needs-you') this.#warmUp.restart();
     if (verdict.state !== 'idle' && verdict.state !== 'error') return verdict;
     const isReady = this.#guard('screen', () => this.#harness.observe?.isReady?.(facts, this.#resumed));
-    const expiresAt = this.#warmUp.endsAt(isReady ?? true, now);
-    return now < expiresAt ? { state: 'starting', detail: null, evidence: 'process', expiresAt } : verdict;
+    const expiresAt = this.#warmUp.endsAt(isReady ?? !this.#harness.observe?.readyProvesPolicy, now);
+    if (now < expiresAt) return { state: 'starting', detail: null, evidence: 'process', expiresAt };
+    if (this.#warmUp.wasReady || !this.#harness.observe?.readyProvesPolicy) return verdict;
+    return { state: 'unknown', detail: 'It has not confirmed its policy.', evidence: 'none' };
   }
 
   #followTitle({ name, conversationPrefix: prefix }: TitleReading, at: number): void {

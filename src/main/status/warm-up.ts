@@ -11,6 +11,10 @@ export class WarmUp {
     this.#settleMs = settleMs;
   }
 
+  get wasReady(): boolean {
+    return this.#readyAt !== undefined;
+  }
+
   /** When it ends, on what is known now. Call it only while the CLI looks idle. */
   endsAt(isReady: boolean, now: number): number {
     this.#idleAt ??= now;

@@ -57,6 +57,8 @@ export interface LaunchRecord {
   /** The copies of packs that it was given, which are kept while it runs. */
   packs: string[];
   queue: QueuedInput[];
+  /** The latest prompts that were typed and not seen to be taken. Their sender may be long gone. */
+  unconfirmed: string[];
   /** Set from the moment that the end is decided, which for a stop is before it happens. */
   end: SessionEnd | null;
 }

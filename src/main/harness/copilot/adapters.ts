@@ -74,6 +74,7 @@ export const observe: ObserveAdapter = {
   },
 
   // Until it has answered the command that states the policy, it may be in a wider one.
+  readyProvesPolicy: true,
   isReady: ({ screen }) => screen.lines.some((line) => line.startsWith(' ● Permission policy:')),
 };
 

@@ -17,7 +17,7 @@ export const xmake: HarnessRegistration = {
   ],
   defaultProfile: 'xmake',
   supportedScopes: ['local'],
-  verification: { args: ['--version'], installHint: 'see https://xmake.io for xmake and its ai plugin' },
+  verification: { args: ['--version'], installHint: 'the instructions at https://xmake.io' },
   provider,
   unverified: true,
   policies: {

@@ -95,6 +95,13 @@ test('a CLI is starting until it is ready and has settled, but not for ever', ()
   expect(never('> ▮', {}, never('> ▮').expiresAt).state).toBe('idle');
 });
 
+test('a CLI that has not confirmed its policy never counts as idle', () => {
+  const isReady = ({ screen }) => screen.lines[0] === 'confirmed';
+  const { see } = watch(toy({ isReady, readyProvesPolicy: true }));
+  expect(see('> ▮', {}, see('> ▮').expiresAt).state).toBe('unknown');
+  expect(see('confirmed\n> ▮', {}, 90_000).state).toBe('idle');
+});
+
 test.for([
   ['hook', 'title'],
   ['title', 'screen'],

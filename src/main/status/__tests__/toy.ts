@@ -28,6 +28,7 @@ export const recordOf = (launch = {}, conversation = {}) => ({
   },
   launch: {
     ...{ id: 'launch', phase: 'running', startedAt: -100_000, cameUp: false, firstPrompt: null, queue: [] },
+    unconfirmed: [],
     hasHooks: false,
     hooksProblem: null,
     hooks: { heard: false, last: null, prompts: 0, subagents: [], seenSubagents: [], policy: null },
