@@ -2,6 +2,7 @@ import { describe, expect } from 'vitest';
 import { answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { test } from '../support/vitest.ts';
 import { CLIS, converse, finished, launch, requestFor, requestsFor, resume, say } from './agents.ts';
+import { coreScenario } from './core-scenario.ts';
 
 test('six agents in one folder each resume their own conversation after every process is killed', async ({
   world,
@@ -34,6 +35,10 @@ test('six agents in one folder each resume their own conversation after every pr
 });
 
 describe.for(CLIS)('%s', (cli) => {
+  test('works, takes a follow-up and resumes with its history', async ({ world }) => {
+    await coreScenario(world, cli);
+  });
+
   test('resumes the conversation that /clear began', async ({ world }) => {
     const id = await converse(world, cli, 'before');
     await world.reins('send', '--as-typed', id, '/clear');
