@@ -21,6 +21,14 @@ async function launch(world, page, agent, prompt) {
     row,
     screen,
     expectState: (state) => expect(row).toHaveAttribute('data-state', state),
+    /** Claude ignores keys for a moment after a dialog opens, so that type-ahead cannot answer it. */
+    async answerDialog(key) {
+      await expect(screen).toContainText('1. Yes');
+      await expect(async () => {
+        if ((await row.getAttribute('data-state')) === 'needs-you') await page.keyboard.press(key);
+        await expect(row).not.toHaveAttribute('data-state', 'needs-you', { timeout: 2000 });
+      }).toPass({ timeout: 30_000 });
+    },
     async submit(text) {
       await ui.expectTerminalFocus();
       await page.keyboard.type(text);
@@ -37,7 +45,12 @@ for (const agent of ['Claude Code', 'Codex']) {
     world,
     desktop: { page },
   }) => {
-    const { row, screen, expectState, submit } = await launch(world, page, agent, 'from the launcher');
+    const { row, screen, expectState, submit, answerDialog } = await launch(
+      world,
+      page,
+      agent,
+      'from the launcher',
+    );
     await expect(screen).toContainText(answerTo('from the launcher'));
     await expectState('idle');
 
@@ -51,8 +64,7 @@ for (const agent of ['Claude Code', 'Codex']) {
       world.model.release('approve');
       await expectState('needs-you');
       await expect(row).toContainText(/touch approved|Run the command/);
-      await expect(screen).toContainText('1. Yes');
-      await page.keyboard.press('Enter');
+      await answerDialog('Enter');
       await expect(screen).toContainText(TOOL_FINISHED);
       await expectState('idle');
       expect(existsSync(join(world.project, 'approved'))).toBe(true);
@@ -61,8 +73,7 @@ for (const agent of ['Claude Code', 'Codex']) {
     await test.step('Esc refuses a command', async () => {
       await submit(ask.shell('touch refused'));
       await expectState('needs-you');
-      await expect(screen).toContainText('1. Yes');
-      await page.keyboard.press('Escape');
+      await answerDialog('Escape');
       await expectState('idle');
       expect(existsSync(join(world.project, 'refused'))).toBe(false);
     });

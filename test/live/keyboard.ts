@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { hostApi } from '../integration/fake-agent/index.ts';
 import { ask } from '../support/mock-model/script.ts';
+import { until } from '../support/until.ts';
 import { requestFor } from './agents.ts';
 
 export const configure = ({ dataFolder }, settings) =>
@@ -23,7 +24,11 @@ export async function rejectCommand(world, id, command) {
   await expect
     .poll(() => reins.session(id))
     .toMatchObject({ state: 'needs-you', detail: expect.stringContaining(command) });
-  await press(world, id, '\x1b');
+  // A CLI may report a dialog before it takes keys for it.
+  await until('the dialog to close', async () => {
+    await press(world, id, '\x1b');
+    return (await reins.attempt('wait', id, '--for', 'idle,working', '--timeout', '5')).code === 0;
+  });
   await reins.wait(id, 'idle');
 }
 
