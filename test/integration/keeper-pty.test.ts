@@ -9,12 +9,10 @@ test.runIf(process.platform === 'linux')(
     const text = '漢字'.repeat(1200);
     const command = { file: 'printf', args: [text], cwd: tmpdir(), env: { PATH: process.env.PATH } };
     const { promise: exited, resolve } = Promise.withResolvers();
-    let output = '';
-    const receive = (part) => {
-      output += part;
-    };
-    new Pty({ ...command, size: { cols: 80, rows: 24 } }, receive, resolve).setPaused(true);
+    const parts = [];
+    const events = { output: (bytes) => parts.push(Buffer.from(bytes)), exit: resolve };
+    new Pty({ ...command, size: { cols: 80, rows: 24 } }, events).setPaused(true);
     expect(await exited).toBe(0);
-    expect(output === text).toBe(true);
+    expect(Buffer.concat(parts).toString() === text).toBe(true);
   },
 );

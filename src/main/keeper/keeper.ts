@@ -7,7 +7,9 @@ import { readJsonLines, sendJsonLine } from '../system/json-lines.ts';
 import type { CallbackRelay } from './callback-relay.ts';
 import { KeptTerminal } from './kept-terminal.ts';
 import { logFault } from './log.ts';
+import type { ProgramEvents } from './program.ts';
 import type { KeeperEvents, KeeperMethods, TerminalInfo } from './protocol.ts';
+import { Pty } from './pty.ts';
 import { Scheduler } from './scheduler.ts';
 
 /** How long a new keeper waits for the main that started it. */
@@ -119,7 +121,8 @@ export class Keeper {
   #spawn(launch: KeeperMethods['spawn']['params']): TerminalInfo {
     const { id } = launch;
     if (this.#terminals.has(id)) throw new ReinsError('refused', `The terminal ${id} is already running.`);
-    const terminal = new KeptTerminal(launch, this.#palette, {
+    const start = (events: ProgramEvents) => new Pty(launch, events);
+    const terminal = new KeptTerminal({ ...launch, start }, this.#palette, {
       scheduler: this.#scheduler,
       frame: (view, frame) => this.#emit('frame', { view, frame }),
       facts: (build) => {

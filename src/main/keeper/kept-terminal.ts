@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
 import type { Palette, TerminalFrame, TerminalSize } from '../../shared/terminal/stream.ts';
 import { unpack } from './archive.ts';
 import { Intake } from './intake.ts';
 import { logFault } from './log.ts';
 import { collectSoon, postponeCollection } from './memory.ts';
 import { Mirror } from './mirror.ts';
-import type { KeeperMethods, TerminalExit, TerminalFacts } from './protocol.ts';
-import { Pty } from './pty.ts';
+import type { Program, ProgramEvents } from './program.ts';
+import type { TerminalExit, TerminalFacts } from './protocol.ts';
 import { Saver } from './saver.ts';
 import type { Scheduler } from './scheduler.ts';
 import { typedAfter } from './typed.ts';
@@ -23,6 +24,13 @@ const MIN_HIBERNATING_ROWS = 200;
 /** A longer scrollback follows the screen, in a snapshot of its own. */
 const MAX_ROWS_WITH_SCREEN = 1000;
 
+export interface TerminalLaunch {
+  start(events: ProgramEvents): Program;
+  size: TerminalSize;
+  folder: string;
+  reviveFrom?: string;
+}
+
 export interface TerminalOwner {
   scheduler: Scheduler;
   frame(view: number, frame: TerminalFrame): void;
@@ -36,7 +44,7 @@ export class KeptTerminal {
   readonly viewers: Viewers;
 
   readonly #owner: TerminalOwner;
-  readonly #pty: Pty;
+  readonly #program: Program;
   readonly #mirror: Mirror;
   readonly #saver: Saver;
   readonly #intake: Intake;
@@ -50,24 +58,27 @@ export class KeptTerminal {
   #idleTimer: NodeJS.Timeout | undefined;
   #idleMs = MIN_IDLE_MS;
 
-  constructor(launch: KeeperMethods['spawn']['params'], palette: Palette, owner: TerminalOwner) {
+  constructor(launch: TerminalLaunch, palette: Palette, owner: TerminalOwner) {
     this.#owner = owner;
-    this.#pty = new Pty(
-      launch,
-      (text) => this.#receive(text),
-      (exitCode, signal) => void this.#end({ exitCode, signal, at: Date.now() }),
-    );
-    this.#mirror = new Mirror(launch.size, palette, (reply) => this.#pty.write(Buffer.from(reply)));
+    const decoder = new StringDecoder('utf8');
+    this.#program = launch.start({
+      output: (bytes) => this.#receive(decoder.write(bytes)),
+      exit: (exitCode, signal) => {
+        this.#receive(decoder.end());
+        void this.#end({ exitCode, signal, at: Date.now() });
+      },
+    });
+    this.#mirror = new Mirror(launch.size, palette, (reply) => this.#program.write(Buffer.from(reply)));
     this.#intake = new Intake(owner.scheduler, {
       isFocused: () => this.#focused,
       parse: (frame) => this.#parse(frame),
-      setPaused: (paused) => this.#pty.setPaused(paused),
+      setPaused: (paused) => this.#program.setPaused(paused),
       setReplacing: (replacing) => this.viewers.setSkipping(replacing),
       linesToReplaceAll: () => this.#mirror.linesToReplaceAll(),
     });
     this.#saver = new Saver(launch.folder, () => {
       // A job may take the terminal a while after the last output, and says nothing when it does.
-      if (this.#pty.foreground() !== this.#published.foreground) this.#publishSoon();
+      if (this.#program.foreground() !== this.#published.foreground) this.#publishSoon();
       return this.#mirror.packGently(this.#intake.isFlooded);
     });
     this.viewers = new Viewers({
@@ -84,7 +95,7 @@ export class KeptTerminal {
   }
 
   get pid(): number {
-    return this.#pty.pid;
+    return this.#program.pid;
   }
 
   facts(): TerminalFacts {
@@ -114,7 +125,7 @@ export class KeptTerminal {
     const { cols, rows } = this.#mirror.size;
     if (this.#ended || (size.cols === cols && size.rows === rows)) return;
     this.#intake.catchUp();
-    this.#pty.resize(size);
+    this.#program.resize(size);
     this.#mirror.resize(size);
     this.viewers.broadcast({ kind: 'resize', ...size });
     this.#changed();
@@ -123,7 +134,7 @@ export class KeptTerminal {
   focus(focused: boolean): void {
     if (focused === this.#focused) return;
     this.#focused = focused;
-    if (this.#mirror.wants.focus) this.#pty.write(Buffer.from(focused ? '\x1b[I' : '\x1b[O'));
+    if (this.#mirror.wants.focus) this.#program.write(Buffer.from(focused ? '\x1b[I' : '\x1b[O'));
   }
 
   setPalette(palette: Palette): void {
@@ -167,7 +178,7 @@ export class KeptTerminal {
     this.#intake.hurry();
     postponeCollection();
     this.#publishSoon();
-    return this.#pty.write(bytes);
+    return this.#program.write(bytes);
   }
 
   #receive(text: string): void {
@@ -191,7 +202,7 @@ export class KeptTerminal {
       screen: mirror.screen(),
       reports: mirror.reports.list(),
       turnsStarted: mirror.reports.turnsStarted,
-      foreground: this.#pty.foreground(),
+      foreground: this.#program.foreground(),
       typed: this.#typed,
       outputAt: this.#outputAt,
       revision: this.#revision,

@@ -20,7 +20,7 @@ async function start(socketPath: string, generation: string): Promise<void> {
   // Programs inherit the umask, and must get the user's.
   process.umask(umask);
   await once(server, 'listening');
-  if (process.platform !== 'win32') process.on('exit', () => rmSync(socketPath, { force: true }));
+  process.on('exit', () => rmSync(socketPath, { force: true }));
 
   // Ending would hang up every program, which is worse than any fault that one terminal can cause.
   process.on('uncaughtException', logFault);

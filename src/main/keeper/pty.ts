@@ -1,10 +1,10 @@
 import { accessSync, constants, readFileSync, readSync, statSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { basename, delimiter, resolve } from 'node:path';
-import { StringDecoder } from 'node:string_decoder';
 import { type IPty, spawn } from 'node-pty';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import type { TerminalSize } from '../../shared/terminal/stream.ts';
+import type { Program, ProgramEvents } from './program.ts';
 
 /** Far more than a kernel holds for a PTY. Only a process that is still writing could supply more. */
 const MAX_DRAIN_BYTES = 1024 * 1024;
@@ -37,7 +37,6 @@ function checkCommand({ file, cwd, env }: PtyCommand): void {
   if (!isUsable(cwd, 'isDirectory')) {
     throw new ReinsError('not-found', `The folder ${cwd} does not exist or cannot be opened.`);
   }
-  if (process.platform === 'win32') return;
   const folders = file.includes('/') ? [''] : (env.PATH ?? '/usr/bin:/bin').split(delimiter);
   if (!folders.some((folder) => isUsable(resolve(cwd, folder, file), 'isFile'))) {
     throw new ReinsError('not-found', `The program ${file} does not exist or is not executable.`);
@@ -45,32 +44,26 @@ function checkCommand({ file, cwd, env }: PtyCommand): void {
 }
 
 /** One program on a pseudo-terminal. All of its output is delivered before its exit. */
-export class Pty {
-  readonly #pty: IPty;
+export class Pty implements Program {
+  readonly #pty: UnixPty;
   readonly #file: string;
   readonly #unread: Buffer[] = [];
   #unreadBytes = 0;
-  #fd: number | undefined;
   #open = true;
 
-  constructor(
-    command: PtyCommand,
-    onOutput: (text: string) => void,
-    onExit: (exitCode: number, signal: number | null) => void,
-  ) {
+  constructor(command: PtyCommand, events: ProgramEvents) {
     checkCommand(command);
     const { file, args, cwd, env, size } = command;
     try {
-      this.#pty = spawn(file, args, { ...size, cwd, env, name: env.TERM ?? 'xterm-256color' });
+      this.#pty = spawn(file, args, { ...size, cwd, env, name: env.TERM ?? 'xterm-256color' }) as UnixPty;
     } catch (error) {
       throw new ReinsError('refused', `No terminal could be opened for ${file}: ${messageOf(error)}`);
     }
     this.#file = file;
-    if (process.platform === 'win32') this.#pty.onData(onOutput);
-    else this.#readToTheEnd(this.#pty as UnixPty, onOutput);
+    this.#readToTheEnd(events.output);
     this.#pty.onExit(({ exitCode, signal }) => {
       this.#open = false;
-      onExit(exitCode, signal || null);
+      events.exit(exitCode, signal || null);
     });
   }
 
@@ -83,13 +76,9 @@ export class Pty {
    * the last of a burst, so whatever is left is read just before the descriptor closes. Holding the slave
    * side open would also keep it, but delays every exit by node-pty's 200 ms timer.
    */
-  #readToTheEnd({ fd, _socket: socket }: UnixPty, onOutput: (text: string) => void): void {
-    this.#fd = fd;
-    // The stream passes bytes through, so that one decoder sees both them and the drained ones.
-    const decoder = new StringDecoder('utf8');
-    socket.setEncoding('latin1').on('data', (bytes: string) => {
-      onOutput(decoder.write(Buffer.from(bytes, 'latin1')));
-    });
+  #readToTheEnd(onOutput: ProgramEvents['output']): void {
+    const { fd, _socket: socket } = this.#pty;
+    socket.setEncoding('latin1').on('data', (bytes: string) => onOutput(Buffer.from(bytes, 'latin1')));
     const destroy = socket.destroy.bind(socket);
     socket.destroy = (error) => {
       if (!this.#open) return destroy(error);
@@ -104,7 +93,7 @@ export class Pty {
       } catch {
         // EIO or EAGAIN: nothing is left.
       }
-      onOutput(decoder.end(buffer.subarray(0, length)));
+      onOutput(buffer.subarray(0, length));
       return destroy(error);
     };
   }
@@ -112,11 +101,9 @@ export class Pty {
   /** Returns false if the terminal has closed or its program has left too much unread. */
   write(data: Buffer): boolean {
     if (!this.#open || this.#unreadBytes + data.length > MAX_UNREAD_INPUT_BYTES) return false;
-    if (this.#fd === undefined) {
-      this.#pty.write(data);
-    } else if (data.length > 0) {
+    if (data.length > 0) {
       this.#unreadBytes += data.length;
-      if (this.#unread.push(data) === 1) this.#flush(this.#fd, 0);
+      if (this.#unread.push(data) === 1) this.#flush(this.#pty.fd, 0);
     }
     return true;
   }
@@ -153,7 +140,7 @@ export class Pty {
   }
 
   foreground(): 'launched' | 'job' {
-    if (!this.#open || process.platform === 'win32') return 'launched';
+    if (!this.#open) return 'launched';
     if (process.platform !== 'linux') {
       return basename(this.#pty.process ?? this.#file) === basename(this.#file) ? 'launched' : 'job';
     }
