@@ -1,12 +1,19 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 
 /** Programs that are not named like their package. */
-const PACKAGES = { 'gnome-keyring-daemon': 'gnome-keyring', 'xvfb-run': 'xvfb', setpriv: 'util-linux' };
+const PACKAGES = {
+  'gnome-keyring-daemon': 'gnome-keyring',
+  'xvfb-run': 'xvfb',
+  setpriv: 'util-linux',
+  unshare: 'util-linux',
+  ssh: 'openssh-client',
+  '/usr/sbin/sshd': 'openssh-server',
+};
 
 export const findProgram = (name) =>
   process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, name))
+    .map((folder) => resolve(folder, name))
     .find(existsSync);
 
 /**

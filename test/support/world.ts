@@ -53,6 +53,8 @@ export async function createWorld(parent = WORLDS) {
   // Without a repository of its own, the project would count as part of this one.
   execFileSync('git', ['init', '--quiet', '--initial-branch=main', project], { env });
 
+  const disposers = [];
+
   return {
     home,
     project,
@@ -63,8 +65,10 @@ export async function createWorld(parent = WORLDS) {
     reins: reinsDriver(project, env),
     pids: () => processesOf(home),
     killEverything: () => killProcessesOf(home),
+    onDispose: (dispose) => disposers.push(dispose),
     async dispose() {
       await killProcessesOf(home);
+      for (const dispose of disposers) await dispose();
       model.close();
       for (const folder of [home, dataFolder])
         rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

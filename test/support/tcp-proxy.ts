@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+
+async function listen(server, port) {
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return server.address().port;
+}
+
+export async function freePort() {
+  const server = createServer();
+  const port = await listen(server, 0);
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** The network between two machines, on loopback. */
+export async function startProxy(targetPort) {
+  const sockets = new Set();
+  let state = 'up';
+  let attempts = 0;
+
+  function relay(from, to) {
+    sockets.add(from.setNoDelay());
+    from.on('data', (chunk) => to.write(chunk));
+    from.on('error', () => {});
+    from.on('close', () => {
+      sockets.delete(from);
+      to.destroySoon();
+    });
+    if (state === 'stalled') from.pause();
+  }
+
+  const server = createServer((near) => {
+    attempts++;
+    if (state === 'cut') return near.destroy();
+    const far = connect(targetPort, '127.0.0.1');
+    relay(near, far);
+    relay(far, near);
+  });
+
+  function become(next, apply) {
+    state = next;
+    for (const socket of sockets) apply(socket);
+  }
+  const cut = () => become('cut', (socket) => socket.destroy());
+
+  return {
+    port: await listen(server, 0),
+    /** How many connections were ever opened. */
+    attempts: () => attempts,
+    /** Closes every connection, and each new one. */
+    cut,
+    /** Passes no byte and closes nothing, like a sleeping laptop. */
+    stall: () => become('stalled', (socket) => socket.pause()),
+    restore: () => become('up', (socket) => socket.resume()),
+    close() {
+      cut();
+      server.close();
+    },
+  };
+}
