@@ -6,7 +6,7 @@ import { LIVE_CLIS } from '../support/paths.ts';
 import { test } from '../support/vitest.ts';
 import { converse, finished, launch, requestFor, resume, say } from './agents.ts';
 import { coreScenario } from './core-scenario.ts';
-import { configure, press, rejectCommand, sendAwkwardPrompts } from './keyboard.ts';
+import { answerDialog, configure, press, rejectCommand, sendAwkwardPrompts } from './keyboard.ts';
 
 /** Gemini treats root's files specially. In a user namespace the host and its agents are an ordinary user. */
 function asOrdinaryUser(world) {
@@ -113,7 +113,7 @@ test('the overlay adds hooks, MCP, guidance and fork, and loses nothing of a bra
     .poll(() => reins.session(id))
     .toMatchObject({ state: 'needs-you', detail: expect.stringContaining('trust') });
   expect(model.requests).toEqual([]);
-  await press(world, id, '\r');
+  await answerDialog(world, id, '\r');
   await finished(world, id, TOOL_FINISHED);
   expect(await reins.session(id)).toMatchObject({ title: 'Mine', limitedDetection: null });
   expect(model.requests[0]).toMatchObject({ auth: 'work-key', path: expect.stringMatching(/^\/work\//) });

@@ -17,6 +17,14 @@ export async function press(world, id, data) {
   await api.call('terminal.detach', { view: 1 });
 }
 
+/** A CLI may report a dialog before it takes keys for it, so the key is pressed until the dialog has gone. */
+export function answerDialog(world, id, key) {
+  return until('the dialog to close', async () => {
+    await press(world, id, key);
+    return (await world.reins.attempt('wait', id, '--for', 'idle,working', '--timeout', '5')).code === 0;
+  });
+}
+
 /** A shell command must wait for the user, with its question shown, and Esc must leave the session idle. */
 export async function rejectCommand(world, id, command) {
   const { reins } = world;
@@ -24,11 +32,7 @@ export async function rejectCommand(world, id, command) {
   await expect
     .poll(() => reins.session(id))
     .toMatchObject({ state: 'needs-you', detail: expect.stringContaining(command) });
-  // A CLI may report a dialog before it takes keys for it.
-  await until('the dialog to close', async () => {
-    await press(world, id, '\x1b');
-    return (await reins.attempt('wait', id, '--for', 'idle,working', '--timeout', '5')).code === 0;
-  });
+  await answerDialog(world, id, '\x1b');
   await reins.wait(id, 'idle');
 }
 

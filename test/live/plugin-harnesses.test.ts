@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
-import { hostApi } from '../integration/fake-agent/index.ts';
 import { API_ERROR, answerTo, ask } from '../support/mock-model/script.ts';
 import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
 import { launch, requestFor, requestsFor, resume, say } from './agents.ts';
 import { coreScenario } from './core-scenario.ts';
+import { answerDialog, press } from './keyboard.ts';
 
 const AWKWARD = ['doctor', '-x', '@file', '/etc is full', '/new', 'exit', '!ls'];
 const LONG = Array.from({ length: 100 }, (_, i) => `step ${i + 1} of the plan`).join('\n');
@@ -16,13 +16,6 @@ const OPENCODE_CONFIG = '.config/opencode/opencode.json';
 
 const exists = ({ project }, name) => existsSync(join(project, name));
 const writeFile = (name) => ask.tool('write', { path: name, filePath: name, content: 'text' });
-
-/** Gives a function that presses keys in the session, as a person at its terminal would. */
-async function keyboard(world, id) {
-  const api = await hostApi(world);
-  await api.call('terminal.attach', { id, view: 1 });
-  return (data) => api.call('terminal.input', { view: 1, data });
-}
 
 /** Sends a prompt that calls a tool with no dialog, and gives what the model was told of the result. */
 async function resultOf(world, id, prompt) {
@@ -104,13 +97,12 @@ describe.for(['opencode', 'pi'])('%s', (cli) => {
     await resultOf(world, id, ask.mcp('set_title', { title: 'Chosen by the agent' }));
     expect(await reins.session(id)).toMatchObject({ title: 'Chosen by the agent' });
 
-    const press = await keyboard(world, id);
     expect(await dialogFor(world, id, ask.shell('touch refused'))).toBe('approve bash: touch refused');
-    await press(ESCAPE);
+    await answerDialog(world, id, ESCAPE);
     await reins.wait(id, 'idle');
     expect(await dialogFor(world, id, writeFile('approved'))).toMatch(/^approve \w+: approved$/);
     expect(exists(world, 'approved')).toBe(false);
-    await press('\r');
+    await answerDialog(world, id, '\r');
     await reins.wait(id, 'idle');
     expect([exists(world, 'refused'), exists(world, 'approved')]).toEqual([false, true]);
 
@@ -120,10 +112,10 @@ describe.for(['opencode', 'pi'])('%s', (cli) => {
 
     await reins.send(id, ask.hold('never'));
     await requestFor(world, ask.hold('never'));
-    await press(ESCAPE);
+    await press(world, id, ESCAPE);
     if (cli === 'opencode') {
       await expect.poll(() => reins.read(id)).toContain('again to interrupt');
-      await press(ESCAPE);
+      await press(world, id, ESCAPE);
     }
     await reins.wait(id, 'idle');
   });
@@ -155,7 +147,7 @@ test("opencode: neither a role nor a subagent gets past plan, and the user's rul
   await resultOf(world, id, writeFile('written'));
   expect(await resultOf(world, id, ask.shell('rm nothing'))).toContain('rule');
   expect(await dialogFor(world, id, ask.shell('touch mine'))).toBe('approve bash: touch mine');
-  await (await keyboard(world, id))(ESCAPE);
+  await answerDialog(world, id, ESCAPE);
   await reins.wait(id, 'idle');
   expect(await dialogFor(world, id, ask.subagent(ask.shell('touch theirs')))).toBe(
     'approve bash: touch theirs',

@@ -41,6 +41,7 @@ export class Observer {
   #hookDueAt: number | undefined;
   #hooksAreOff = false;
   #lastTitle: TerminalFacts['recentTitles'][number] | undefined;
+  #dialogAt = 0;
   #wasWorking = false;
   #drawnTurns = 0;
   #reportedTurns = 0;
@@ -100,13 +101,16 @@ export class Observer {
     const workedInTitle = this.#isOnlyDrawn(facts) && this.#workedInTitle(facts);
     if (workedInTitle || this.turns(facts) > 0) launch.firstPrompt = null;
 
+    const screen = this.#guard('screen', () => observe?.screen?.(facts)) ?? null;
+    if (screen?.state === 'needs-you') this.#dialogAt = now;
     const found = reduceStatus(
       {
         reports: facts.reports,
         hook: launch.hooks.last,
         subagents: launch.hooks.subagents.length,
         title: title?.reading ? { reading: title.reading, at: facts.titleAt } : null,
-        screen: this.#guard('screen', () => observe?.screen?.(facts)) ?? null,
+        screen,
+        dialogAt: this.#dialogAt,
         outputAt: facts.outputAt,
         startedAt: launch.startedAt,
         awaitsFirstTurn: launch.firstPrompt !== null,

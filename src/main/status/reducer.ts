@@ -18,6 +18,8 @@ export interface Evidence {
   subagents: number;
   title: { reading: Reading; at: number } | null;
   screen: ScreenReading | null;
+  /** When the screen was last seen to show a dialog, or 0. */
+  dialogAt: number;
   /** When it last wrote anything, or 0. */
   outputAt: number;
   startedAt: number;
@@ -88,14 +90,17 @@ function reported({ reports, subagents }: Evidence, main: StatusReport): Status 
 
 /** Hooks do not mark every interrupt or answered dialog, so later drawing can overrule the last one. */
 function inferred(evidence: Evidence, now: number): Verdict | undefined {
-  const { hook, subagents, title, screen, outputAt } = evidence;
+  const { hook, subagents, title, screen, outputAt, dialogAt } = evidence;
   const drawn = drawnStatus(title?.reading, screen);
+  const asked = hook?.reading.state === 'needs-you';
+  const expiresAt = (hook?.at ?? 0) + DRAW_GRACE_MS;
+  // A spinner may turn once more between the hook and its dialog.
+  if (asked && dialogAt < hook.at && drawn?.state === 'working' && now < expiresAt)
+    return { ...status(hook.reading, 'hook'), expiresAt };
   if (hook && screen?.sure && subagents === 0 && contradicts(screen, hook.reading)) {
     // A hook can also arrive after the last drawing, as when Esc overtakes it.
-    const expiresAt = hook.at + DRAW_GRACE_MS;
     return outputAt > hook.at || now >= expiresAt ? drawn : { ...status(hook.reading, 'hook'), expiresAt };
   }
-  const asked = hook?.reading.state === 'needs-you';
   if (asked && !(screen && outputAt > hook.at)) return status(hook.reading, 'hook');
   if (subagents > 0) return status({ state: 'working' }, 'hook');
   if (!hook || asked) return drawn;

@@ -118,3 +118,18 @@ test.for([
     limitedDetection: `The ${adapter} adapter of Toy failed: No luck.`,
   });
 });
+
+test('a spinner between a question and its dialog is not taken for the answer', () => {
+  const asking = () => {
+    const watched = watch(toy({ hook: echo }), { hasHooks: true });
+    watched.hook({ reading: { state: 'needs-you' } });
+    return (text, now) => watched.see(`${text}\n> ▮`, { outputAt: 600 }, now).state;
+  };
+  const answered = asking();
+  expect(['busy', 'sure?', 'busy'].map((text) => answered(text, 700))).toEqual([
+    'needs-you',
+    'needs-you',
+    'working',
+  ]);
+  expect(asking()('busy', 60_000)).toBe('working');
+});

@@ -9,6 +9,7 @@ const NOTHING = {
   subagents: 0,
   title: null,
   screen: null,
+  dialogAt: 0,
   outputAt: 1,
   startedAt: 0,
   awaitsFirstTurn: false,
@@ -126,18 +127,20 @@ const anyEvidence = fc.record({
   subagents: fc.nat(1),
   title: fc.option(fc.record({ reading, at: time })),
   screen: fc.option(reading),
+  dialogAt: time,
   outputAt: time,
   awaitsFirstTurn: fc.boolean(),
   announcesItself: fc.boolean(),
 });
 
-test('a blocked report is never missed, running subagents are never idle, and time ends only starting', async () => {
+test('a blocked report is never missed, running subagents are never idle, and time ends only a start or an undrawn dialog', async () => {
   await fc.assert(
     fc.property(anyEvidence, fc.nat(LATE), (evidence, now) => {
       const { state } = verdict(evidence, now);
       if (evidence.reports.some((record) => record.state === 'blocked')) expect(state).toBe('needs-you');
       if (evidence.subagents > 0) expect(state).not.toBe('idle');
-      if (state !== 'starting') expect(verdict(evidence, now + 3_600_000).state).toBe(state);
+      const undrawn = state === 'needs-you' && evidence.dialogAt < evidence.hook?.at;
+      if (state !== 'starting' && !undrawn) expect(verdict(evidence, now + 3_600_000).state).toBe(state);
     }),
     { seed: 7, numRuns: 2000 },
   );
