@@ -16,7 +16,6 @@ const zod = named('zod');
 const shared = under('src/shared');
 const system = under('src/main/system');
 const xterm = under('@xterm');
-const xtermAddon = (target) => target.startsWith('@xterm/addon-');
 const roster = named('src/main/harness/registry.ts');
 const core = (target) => /^src\/main\/(?!(harness|keeper|electron|cli)\/)/.test(target);
 
@@ -36,15 +35,12 @@ const SCREEN = [sharedWithoutZod, under('src/renderer'), library, sdk];
 /** What each layer may import besides its own folder. The first pattern that matches a file names its layer. */
 const LAYERS = [
   [/^packages\/harness-sdk\/src/, []],
-  [/^src\/shared\/terminal(?=\/)/, [shared, zod, sdk, typesOf(xterm), xtermAddon]],
+  [/^src\/shared\/terminal(?=\/)/, [shared, zod, sdk, typesOf(xterm), named('get-east-asian-width')]],
   [/^src\/shared/, [zod, sdk]],
   [/^src\/main\/harness\/registry\.ts/, [sdk, under('src/main/harness')]],
   [/^src\/main\/harness\/[^/]+/, [sdk]],
   [/^src\/main\/system(?=\/)/, [node, sdk, shared, zod]],
-  [
-    /^src\/main\/keeper(?=\/)/,
-    [node, shared, system, typesOf(sdk), named('node-pty', '@xterm/headless'), xtermAddon],
-  ],
+  [/^src\/main\/keeper(?=\/)/, [node, shared, system, typesOf(sdk), named('node-pty', '@xterm/headless')]],
   [/^src\/main\/cli(?=\/)/, [node, sdk, sharedWithoutZod, system, library]],
   [/^src\/main\/electron(?=\/)/, [...FEATURE, named('electron')]],
   [/^src\/main\/(compose|history-indexer)\.ts/, [...FEATURE, roster]],

@@ -64,7 +64,12 @@ interface Core {
   buffers: { normal: Buffer; alt: Buffer; active: Buffer };
   coreService: {
     kittyKeyboard: KittyKeyboard;
-    decPrivateModes: { colorSchemeUpdates: boolean; cursorStyle?: string; cursorBlink?: boolean };
+    decPrivateModes: {
+      wraparound: boolean;
+      colorSchemeUpdates: boolean;
+      cursorStyle?: string;
+      cursorBlink?: boolean;
+    };
   };
   mouseStateService: { activeEncoding: string };
   optionsService: { rawOptions: { convertEol: boolean } };
@@ -249,6 +254,12 @@ export function packedRow(terminal: Xterm, buffer: BufferName, row: number): Pac
 /** How many rows lie above the screen. */
 export function historyLength(terminal: Xterm, buffer: BufferName = 'normal'): number {
   return coreOf(terminal).buffers[buffer].ybase;
+}
+
+/** Whether this many more cells would pass the right edge while wrapping is off. */
+export function dropsCells(terminal: Xterm, cells: number): boolean {
+  const { coreService, buffers } = coreOf(terminal);
+  return !coreService.decPrivateModes.wraparound && buffers.active.x + cells > terminal.cols;
 }
 
 export function markCursorRowWrapped(terminal: Xterm): void {

@@ -1,6 +1,6 @@
-import { Unicode11Addon } from '@xterm/addon-unicode11';
 import type { Terminal } from '@xterm/headless';
-import { amendXterm, type Xterm } from './internals.ts';
+import { graphemeWidths } from './graphemes.ts';
+import { amendXterm, dropsCells, type Xterm } from './internals.ts';
 
 export const SCROLLBACK_ROWS = 10_000;
 
@@ -16,8 +16,9 @@ export const TERMINAL_OPTIONS = {
 
 /** Completes a terminal that was made with `TERMINAL_OPTIONS`. */
 export function prepareTerminal<T extends Xterm & Pick<Terminal, 'unicode'>>(terminal: T): T {
-  new Unicode11Addon().activate(terminal as never);
-  terminal.unicode.activeVersion = '11';
+  const widths = graphemeWidths((cells) => dropsCells(terminal, cells));
+  terminal.unicode.register(widths);
+  terminal.unicode.activeVersion = widths.version;
   amendXterm(terminal);
   return terminal;
 }

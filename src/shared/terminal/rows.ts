@@ -9,6 +9,8 @@ const CODE_POINT = 0x1fffff;
 const COMBINED = 0x200000;
 const CONTENT = CODE_POINT | COMBINED;
 const WIDTH_SHIFT = 22;
+/** Halves of flags, skin tones and combined cells all have at least this content. */
+const FIRST_JOINING = 0x1f1e6;
 
 function characterAt(row: PackedRow, column: number, content: number): string {
   return content & COMBINED ? row.combinedAt(column) : String.fromCodePoint(content & CODE_POINT);
@@ -27,6 +29,7 @@ function drawRow(row: PackedRow, cols: number): string {
   const end = usedWidth(row, cols, COLOR_BITS);
   let drawn = row.wrapped ? `\x1b]${SNAPSHOT_OSC};${WRAPPED_MARK}\x07` : '';
   let pen = PLAIN;
+  let afterCombined = false;
   for (let column = 0; column < end; ) {
     const content = cells[column * 3] ?? 0;
     const bg = cells[column * 3 + 2] ?? 0;
@@ -37,8 +40,10 @@ function drawRow(row: PackedRow, cols: number): string {
         pen = style;
       }
       const width = content >>> WIDTH_SHIFT;
-      // A mark with a cell of its own would join the character before it, unless a control comes between.
-      drawn += (width ? '' : '\0') + characterAt(row, column, content);
+      // Cells that were written apart could join into one grapheme, unless a control comes between.
+      const apart = !width || afterCombined || (content & CONTENT) >= FIRST_JOINING;
+      drawn += (apart ? '\0' : '') + characterAt(row, column, content);
+      afterCombined = (content & COMBINED) !== 0;
       column += width || 1;
       continue;
     }
