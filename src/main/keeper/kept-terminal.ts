@@ -63,12 +63,19 @@ export class KeptTerminal {
     const decoder = new StringDecoder('utf8');
     this.#program = launch.start({
       output: (bytes) => this.#receive(decoder.write(bytes)),
+      settle: () => {
+        this.#intake.catchUp();
+        this.#publishSoon();
+      },
       exit: (exitCode, signal) => {
         this.#receive(decoder.end());
         void this.#end({ exitCode, signal, at: Date.now() });
       },
     });
-    this.#mirror = new Mirror(launch.size, palette, (reply) => this.#program.write(Buffer.from(reply)));
+    this.#program.setPalette?.(palette);
+    this.#mirror = new Mirror(launch.size, palette, (reply) =>
+      this.#program.reply ? this.#program.reply(reply) : this.#program.write(Buffer.from(reply)),
+    );
     this.#intake = new Intake(owner.scheduler, {
       isFocused: () => this.#focused,
       parse: (frame) => this.#parse(frame),
@@ -138,6 +145,7 @@ export class KeptTerminal {
   }
 
   setPalette(palette: Palette): void {
+    this.#program.setPalette?.(palette);
     this.#mirror.setPalette(palette);
   }
 
@@ -203,6 +211,7 @@ export class KeptTerminal {
       reports: mirror.reports.list(),
       turnsStarted: mirror.reports.turnsStarted,
       foreground: this.#program.foreground(),
+      remote: this.#program.remote,
       typed: this.#typed,
       outputAt: this.#outputAt,
       revision: this.#revision,

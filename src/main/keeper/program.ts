@@ -1,10 +1,15 @@
-import type { TerminalSize } from '../../shared/terminal/stream.ts';
+import type { Palette, TerminalSize } from '../../shared/terminal/stream.ts';
+import type { RemoteFacts } from './protocol.ts';
 
 /** What runs behind a terminal. */
 export interface Program {
   readonly pid: number;
+  readonly remote?: RemoteFacts;
   /** Returns false if the program cannot be given the input. */
   write(data: Buffer): boolean;
+  /** Takes the mirror's replies in place of `write`, where something else answers queries too. */
+  reply?(data: string): void;
+  setPalette?(palette: Palette): void;
   resize(size: TerminalSize): void;
   /** While paused it delivers no output, and the program waits once its buffer is full. */
   setPaused(paused: boolean): void;
@@ -14,6 +19,8 @@ export interface Program {
 export interface ProgramEvents {
   /** The bytes may end anywhere, and may be overwritten once the call returns. */
   output(bytes: Buffer): void;
-  /** Comes after all output. */
-  exit(exitCode: number, signal: number | null): void;
+  /** Has all output so far parsed before it returns, and the facts published soon. */
+  settle(): void;
+  /** Comes after all output. The code is null if the program vanished, as in a reboot of its machine. */
+  exit(exitCode: number | null, signal: number | null): void;
 }

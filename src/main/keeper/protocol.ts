@@ -18,6 +18,17 @@ export interface StatusReport {
   at: number;
 }
 
+/** How things stand with a program on another machine. */
+export interface RemoteFacts {
+  link: 'connecting' | 'up' | 'down';
+  /** Known once the link has been up. */
+  pid: number | null;
+  /** Why its terminal is out of reach, where the machine itself answers. */
+  problem: string | null;
+  /** The link went down with input that the machine had not confirmed. */
+  inputInDoubt: boolean;
+}
+
 /** All that a terminal tells of its program now. It is a level, not an edge, so main may miss any number. */
 export interface TerminalFacts extends Surface {
   /** When the title last changed. */
@@ -31,6 +42,7 @@ export interface TerminalFacts extends Surface {
   turnsStarted: number;
   /** Grows with every input and every change of `reports`. */
   revision: number;
+  remote?: RemoteFacts;
 }
 
 export interface TerminalInfo {
@@ -40,7 +52,8 @@ export interface TerminalInfo {
 }
 
 export interface TerminalExit {
-  exitCode: number;
+  /** Null if the program vanished, as in a reboot of its machine. */
+  exitCode: number | null;
   signal: number | null;
   at: number;
 }

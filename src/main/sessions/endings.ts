@@ -19,7 +19,7 @@ export function explainEnd(
   exit: TerminalExit | undefined,
   lastScreen: () => string,
 ): Ending {
-  if (!exit) {
+  if (!exit || exit.exitCode === null) {
     return launch.phase === 'planned'
       ? { reason: 'interrupted', message: `Reins was interrupted while it was starting ${label}.` }
       : { reason: 'interrupted', message: `${label} was cut off by a restart or a crash.` };
