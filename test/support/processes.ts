@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { until } from './until.ts';
 
 /** Empty once the process has gone, or when it is not ours to read. */
-function procFile(pid, name) {
+export function procFile(pid, name) {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {

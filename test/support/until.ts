@@ -4,8 +4,8 @@ const TIMEOUT_MS = 30_000;
 const INTERVAL_MS = 25;
 
 /** Polls until `probe` gives something truthy, and returns that. `what` completes "Timed out waiting for". */
-export async function until(what, probe) {
-  const deadline = Date.now() + TIMEOUT_MS;
+export async function until(what, probe, timeoutMs = TIMEOUT_MS) {
+  const deadline = Date.now() + timeoutMs;
   for (;;) {
     const value = await probe();
     if (value) return value;

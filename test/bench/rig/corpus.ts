@@ -1,4 +1,4 @@
-import { HARNESSES, writeConversation } from '../support/transcripts.ts';
+import { HARNESSES, writeConversation } from '../../support/transcripts.ts';
 
 const VOCABULARY = 60_000;
 const SYLLABLES = [...'bcdfghjklmnprstvwz'].flatMap((consonant) =>

@@ -1,0 +1,27 @@
+import { browser } from './browser.ts';
+import { cli } from './cli.ts';
+import { history } from './history.ts';
+import { agents, sessions, switching } from './sessions.ts';
+import { soak } from './soak.ts';
+import { shell, start } from './start.ts';
+import { frozen, log, volume, workloads } from './throughput.ts';
+import { echo, interrupt } from './typing.ts';
+
+/** Each is `{ name, about, run }`. With `optIn` it runs only if named, and with `once` it ignores `--runs`. */
+export const BENCHMARKS = [
+  start,
+  shell,
+  echo,
+  log,
+  workloads,
+  volume,
+  frozen,
+  interrupt,
+  sessions,
+  switching,
+  agents,
+  cli,
+  browser,
+  history,
+  soak,
+];
