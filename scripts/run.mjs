@@ -81,6 +81,12 @@ const TASKS = {
   'test:node': (args) => build().then(() => vitest(args)),
   'test:e2e': (args) => build().then(() => playwright(args)),
 
+  async bench(args) {
+    await ensureElectron({ acceptStandIn: true });
+    await build();
+    await run([...offline(), 'node', 'test/bench/main.ts', ...args]);
+  },
+
   'harness:new': (args) => run(['node', 'scripts/new-harness.mjs', ...args]),
   docs: () => run(['node', 'scripts/write-docs.mjs']),
 
