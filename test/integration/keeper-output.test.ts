@@ -6,6 +6,8 @@ import { MAX_UNACKED_LENGTH } from '../../src/main/keeper/viewers.ts';
 import { test } from '../support/keeper.ts';
 
 const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => `${from + index}`);
+/** The keeper holds a little more scrollback than a view has room for. */
+const kept = (text) => lines(text).slice(-10_000).join('\n');
 const lines = (text) => text.trimEnd().split('\n');
 /** Numbered lines with a sequence in each, so that every one of them has to be parsed. */
 const drawn = (count) => `seq ${count} | sed 's/$/\x1b[1C/'`;
@@ -63,7 +65,7 @@ test('a frozen view does not hold the program back, and catches up when it thaws
   frozen.thaw();
   const all = await terminal.read(true);
   expect(lines(all).slice(-10_001)).toEqual([...numbers(190_001, 200_000), 'finished']);
-  await expect.poll(() => frozen.text() === all && lively.text() === all).toBe(true);
+  await expect.poll(() => [frozen, lively].every((view) => kept(view.text()) === kept(all))).toBe(true);
   expect(frozen.frames.map(({ seq }) => `${seq}`)).toEqual(numbers(1, frozen.frames.length));
 });
 
@@ -76,15 +78,16 @@ test('a view ends up exact after a flood of plain lines', async ({ keeper }) => 
   expect(view.terminal.buffer.active.getLine(0).getCell(0).getFgColor()).toBe(1);
 });
 
-test('a view gets the screen first, and then a long scrollback', async ({ keeper }) => {
+test('a view that does without the scrollback still has the right screen after a resize', async ({
+  keeper,
+}) => {
   const terminal = await keeper.run('seq 5000; read end');
   await terminal.shows('5000');
-  const view = await keeper.view(terminal.id);
-  await expect.poll(() => view.text()).toBe(numbers(1, 5000).join('\n'));
-  expect(view.frames.map(({ data }) => [data.includes('\n5000\r'), data.includes('\n10\r')])).toEqual([
-    [true, false],
-    [true, true],
-  ]);
+  const view = await keeper.view(terminal.id, { scrollback: false });
+  expect([view.text(), view.frames[0].partial]).toEqual([numbers(4978, 5000).join('\n'), true]);
+  await keeper.rpc.call('resize', { id: terminal.id, size: { cols: 80, rows: 40 } });
+  await expect.poll(view.text).toBe(numbers(4962, 5000).join('\n'));
+  expect((await keeper.view(terminal.id)).text()).toBe(numbers(1, 5000).join('\n'));
 });
 
 test('a view that is behind when the program ends still gets the last state', async ({ keeper }) => {
@@ -92,7 +95,7 @@ test('a view that is behind when the program ends still gets the last state', as
   const view = await keeper.view(terminal.id, { frozen: true });
   await terminal.type('\r');
   await terminal.exit;
-  expect(view.text()).toBe(terminal.saved().allText);
+  expect(kept(view.text())).toBe(kept(terminal.saved().allText));
 });
 
 test('a resize reaches the program, and views in its place in the stream', async ({ keeper }) => {

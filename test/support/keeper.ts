@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { test as base, expect } from 'vitest';
-import { unpack } from '../../src/main/keeper/archive.ts';
+import { unpack } from '../../src/main/keeper/blocks.ts';
 import { SAVED_TERMINAL_FILE } from '../../src/main/keeper/protocol.ts';
 import { createHeadless, historyText, textBelowHistory } from '../../src/main/keeper/screen.ts';
 import { connectRpc } from '../../src/main/system/rpc-socket.ts';
@@ -72,7 +72,7 @@ export async function startKeeper() {
     },
 
     /** A headless view with the window's own logic. While `frozen`, it acknowledges nothing. */
-    async view(id, { frozen = false } = {}) {
+    async view(id, { frozen = false, scrollback = true } = {}) {
       const { rpc } = keeper;
       const number = ++count;
       const terminal = createHeadless(SIZE);
@@ -95,7 +95,7 @@ export async function startKeeper() {
         replica.apply(frame);
         if (!view.frozen) ack();
       });
-      await rpc.call('attach', { id, view: number });
+      await rpc.call('attach', { id, view: number, scrollback });
       return view;
     },
 

@@ -1,33 +1,38 @@
-import { Backlog } from './backlog.ts';
-import type { Scheduler } from './scheduler.ts';
+import { StringDecoder } from 'node:string_decoder';
+import { Framer } from './framer.ts';
+import type { Scheduler, Sliced } from './scheduler.ts';
 
 /** Output as short as an echo is parsed as it arrives, without a turn in the queue. */
 const ECHO_LENGTH = 1024;
-/** A flood is this much output within `FLOOD_WINDOW_MS`. */
-const FLOOD_LENGTH = 64 * 1024;
+/** Under a millisecond of parsing, unless the lines are very short. */
+const SLICE_BYTES = 4096;
+/** The program is paused above this. It is also what an interrupt has to wait behind. */
+const MAX_BACKLOG_LENGTH = 64 * 1024;
+/** A flood is this much output within `FLOOD_WINDOW_MS`, or a full backlog. */
+const FLOOD_BYTES = 128 * 1024;
 const FLOOD_WINDOW_MS = 50;
-/** Gathering ends when the output pauses for this long, and in any case often enough to show progress. */
-const GATHER_PAUSE_MS = 20;
-const MAX_GATHER_MS = 300;
+/** It is over once the output pauses for this long. */
+const FLOOD_PAUSE_MS = 8;
 
 export interface IntakeTarget {
   isFocused(): boolean;
+  /** The frame ends between escape sequences. */
   parse(frame: string): void;
   setPaused(paused: boolean): void;
-  /** Brackets the parsing of a backlog that replaces all that the terminal holds. */
-  setReplacing(replacing: boolean): void;
-  /** How many plain lines would now replace all that the terminal holds, if any number would. */
-  linesToReplaceAll(): number | undefined;
+  floodEnded(): void;
 }
 
 /** Decides when one terminal's output is parsed, and when its program has to wait. */
-export class Intake {
-  readonly #backlog = new Backlog();
+export class Intake implements Sliced {
+  readonly #decoder = new StringDecoder('utf8');
+  readonly #framer = new Framer();
+  readonly #backlog: string[] = [];
   readonly #scheduler: Scheduler;
   readonly #target: IntakeTarget;
-  #window = { start: 0, length: 0 };
-  #floodAt = Number.NEGATIVE_INFINITY;
-  #gathering: { until: number; pause: NodeJS.Timeout } | undefined;
+  #length = 0;
+  #paused = false;
+  #window = { start: 0, bytes: 0 };
+  #flood: NodeJS.Timeout | undefined;
 
   constructor(scheduler: Scheduler, target: IntakeTarget) {
     this.#scheduler = scheduler;
@@ -39,34 +44,22 @@ export class Intake {
   }
 
   get isFlooded(): boolean {
-    return this.#backlog.length > 0 || performance.now() - this.#floodAt < 2 * FLOOD_WINDOW_MS;
+    return this.#flood !== undefined;
   }
 
-  receive(text: string): void {
+  receive(bytes: Buffer): void {
+    for (let at = 0; at < bytes.length; at += SLICE_BYTES)
+      this.#queue(this.#decoder.write(bytes.subarray(at, at + SLICE_BYTES)));
     const now = performance.now();
-    const caughtUp = this.#backlog.length === 0;
-    if (now - this.#window.start > FLOOD_WINDOW_MS) this.#window = { start: now, length: 0 };
-    this.#window.length += text.length;
-    const flood = this.#window.length > FLOOD_LENGTH;
-    if (flood) this.#floodAt = now;
-    const keep = flood && caughtUp && !this.#gathering ? this.#target.linesToReplaceAll() : undefined;
-    if (keep) this.#backlog.startGathering(keep);
-    this.#backlog.push(text);
-
-    if (this.#backlog.isGathering && now < (this.#gathering?.until ?? Number.POSITIVE_INFINITY)) {
-      this.#gathering ??= {
-        until: now + MAX_GATHER_MS,
-        pause: setTimeout(() => this.#release(), GATHER_PAUSE_MS),
-      };
-      this.#gathering.pause.refresh();
-    } else if (this.#backlog.length <= ECHO_LENGTH) this.runSlice();
-    else this.#release();
-  }
-
-  /** The user has typed, and what follows must not wait for a timer. */
-  hurry(): void {
-    this.#window.length = 0;
-    if (this.#gathering) this.#release();
+    if (now - this.#window.start > FLOOD_WINDOW_MS) this.#window = { start: now, bytes: 0 };
+    this.#window.bytes += bytes.length;
+    const isFull = this.#length > MAX_BACKLOG_LENGTH;
+    if (isFull) this.#setPaused(true);
+    if (isFull || this.#window.bytes > FLOOD_BYTES)
+      this.#flood ??= setTimeout(() => this.#endFlood(), FLOOD_PAUSE_MS);
+    this.#flood?.refresh();
+    if (this.#length <= ECHO_LENGTH) this.catchUp();
+    else this.#scheduler.add(this);
   }
 
   /** Parses all output received so far. */
@@ -74,31 +67,37 @@ export class Intake {
     while (this.runSlice());
   }
 
+  /** No more output will come, so half a character is all there is of it. */
+  end(): void {
+    this.#queue(this.#decoder.end());
+    this.catchUp();
+  }
+
   runSlice(): boolean {
-    this.#stopGathering();
-    const { replacesAll } = this.#backlog;
-    if (replacesAll) this.#target.setReplacing(true);
-    const frame = this.#backlog.takeSlice();
-    if (frame) this.#target.parse(frame);
-    if (replacesAll && !this.#backlog.replacesAll) {
-      this.#floodAt = performance.now();
-      this.#target.setReplacing(false);
-    }
-    // Resuming only once it is empty lets a flood be gathered again.
-    if (this.#backlog.length === 0) this.#target.setPaused(false);
-    return this.#backlog.length > 0;
+    const frame = this.#backlog.shift();
+    if (frame === undefined) return false;
+    this.#length -= frame.length;
+    this.#target.parse(frame);
+    if (this.#length === 0) this.#setPaused(false);
+    return this.#length > 0;
   }
 
-  #release(): void {
-    const gathered = this.#gathering !== undefined;
-    this.#stopGathering();
-    if (gathered || this.#backlog.isFull) this.#target.setPaused(true);
-    this.#scheduler.add(this);
+  #queue(text: string): void {
+    const frame = this.#framer.push(text);
+    if (frame) this.#backlog.push(frame);
+    this.#length += frame.length;
   }
 
-  #stopGathering(): void {
-    clearTimeout(this.#gathering?.pause);
-    this.#gathering = undefined;
-    this.#backlog.stopGathering();
+  #setPaused(paused: boolean): void {
+    if (paused === this.#paused) return;
+    this.#paused = paused;
+    this.#flood?.refresh();
+    this.#target.setPaused(paused);
+  }
+
+  #endFlood(): void {
+    if (this.#length > 0) return void this.#flood?.refresh();
+    this.#flood = undefined;
+    this.#target.floodEnded();
   }
 }

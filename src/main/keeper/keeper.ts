@@ -94,11 +94,11 @@ export class Keeper {
     facts: ({ id }) => this.#find(id).facts(),
     read: ({ id, all }) => this.#find(id).read(all),
     writeIf: ({ id, data, revision }) => this.#find(id).writeIf(data, revision),
-    attach: ({ id, view }) => {
+    attach: ({ id, view, scrollback }) => {
       const terminal = this.#find(id);
       this.#detach(view);
       this.#views.set(view, terminal);
-      terminal.attach(view);
+      terminal.viewers.attach(view, scrollback);
     },
     detach: ({ view }) => this.#detach(view),
     ack: ({ view, seq }) => this.#views.get(view)?.viewers.ack(view, seq),
@@ -162,7 +162,7 @@ export class Keeper {
   }
 
   #detach(view: number): void {
-    this.#views.get(view)?.detach(view);
+    this.#views.get(view)?.viewers.detach(view);
     this.#views.delete(view);
   }
 

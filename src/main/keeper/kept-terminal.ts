@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { StringDecoder } from 'node:string_decoder';
 import type { Palette, TerminalFrame, TerminalSize } from '../../shared/terminal/stream.ts';
-import { unpack } from './archive.ts';
+import { unpack } from './blocks.ts';
 import { Intake } from './intake.ts';
 import { logFault } from './log.ts';
 import { collectSoon, postponeCollection } from './memory.ts';
@@ -16,13 +15,10 @@ import { Viewers } from './viewers.ts';
 /** Long enough for a program to finish drawing what one key caused. */
 const FACTS_SETTLE_MS = 15;
 const FACTS_INTERVAL_MS = 100;
-/** The wait doubles with each hibernation, so that a program that prints now and then stops paying for it. */
-const MIN_IDLE_MS = 2000;
-const MAX_IDLE_MS = 120_000;
-/** With less scrollback there is too little to free. */
-const MIN_HIBERNATING_ROWS = 200;
-/** A longer scrollback follows the screen, in a snapshot of its own. */
-const MAX_ROWS_WITH_SCREEN = 1000;
+/** A save waits no longer than this for the scrollback to be compressed. */
+const MAX_TIDY_MS = 500;
+/** Less tidying than this frees too little to be worth a collection. */
+const MIN_COLLECTED_STEPS = 4;
 
 export interface TerminalLaunch {
   start(events: ProgramEvents): Program;
@@ -55,22 +51,19 @@ export class KeptTerminal {
   #outputAt = 0;
   #published = { at: Number.NEGATIVE_INFINITY, foreground: 'launched' };
   #factsTimer: NodeJS.Timeout | undefined;
-  #idleTimer: NodeJS.Timeout | undefined;
-  #idleMs = MIN_IDLE_MS;
 
   constructor(launch: TerminalLaunch, palette: Palette, owner: TerminalOwner) {
     this.#owner = owner;
-    const decoder = new StringDecoder('utf8');
     this.#program = launch.start({
-      output: (bytes) => this.#receive(decoder.write(bytes)),
+      output: (bytes) => {
+        this.#outputAt = Date.now();
+        this.#intake.receive(bytes);
+      },
       settle: () => {
         this.#intake.catchUp();
         this.#publishSoon();
       },
-      exit: (exitCode, signal) => {
-        this.#receive(decoder.end());
-        void this.#end({ exitCode, signal, at: Date.now() });
-      },
+      exit: (exitCode, signal) => void this.#end({ exitCode, signal, at: Date.now() }),
     });
     this.#program.setPalette?.(palette);
     this.#mirror = new Mirror(launch.size, palette, (reply) =>
@@ -80,17 +73,22 @@ export class KeptTerminal {
       isFocused: () => this.#focused,
       parse: (frame) => this.#parse(frame),
       setPaused: (paused) => this.#program.setPaused(paused),
-      setReplacing: (replacing) => this.viewers.setSkipping(replacing),
-      linesToReplaceAll: () => this.#mirror.linesToReplaceAll(),
+      floodEnded: () => this.viewers.catchUp(),
     });
-    this.#saver = new Saver(launch.folder, () => {
+    this.#saver = new Saver(launch.folder, async () => {
       // A job may take the terminal a while after the last output, and says nothing when it does.
       if (this.#program.foreground() !== this.#published.foreground) this.#publishSoon();
-      return this.#mirror.packGently(this.#intake.isFlooded);
+      if (await this.#tidy()) this.viewers.complete();
+      return this.#mirror.pack(false);
     });
     this.viewers = new Viewers({
-      snapshot: (withHistory) => ({ ...this.#mirror.size, data: this.#mirror.snapshot(withHistory) }),
+      snapshot: (withScrollback) => ({
+        ...this.#mirror.size,
+        data: this.#mirror.snapshot(withScrollback),
+        partial: !withScrollback && this.#mirror.hasScrollback,
+      }),
       isFlooded: () => this.#intake.isFlooded,
+      isTidy: () => this.#mirror.isTidy,
       send: owner.frame,
     });
     try {
@@ -118,6 +116,7 @@ export class KeptTerminal {
   /** Returns false if the program could not be given the input. */
   input(data: string, binary: boolean): boolean {
     if (!this.#write(Buffer.from(data, binary ? 'latin1' : 'utf8'))) return false;
+    this.#owner.scheduler.typed();
     if (!binary) this.#typed = typedAfter(this.#typed, data);
     return true;
   }
@@ -141,7 +140,7 @@ export class KeptTerminal {
   focus(focused: boolean): void {
     if (focused === this.#focused) return;
     this.#focused = focused;
-    if (this.#mirror.wants.focus) this.#program.write(Buffer.from(focused ? '\x1b[I' : '\x1b[O'));
+    if (this.#mirror.wantsFocusReports) this.#program.write(Buffer.from(focused ? '\x1b[I' : '\x1b[O'));
   }
 
   setPalette(palette: Palette): void {
@@ -149,19 +148,10 @@ export class KeptTerminal {
     this.#mirror.setPalette(palette);
   }
 
-  attach(view: number): void {
-    this.viewers.attach(view, this.#mirror.history > MAX_ROWS_WITH_SCREEN);
-  }
-
-  detach(view: number): void {
-    this.viewers.detach(view);
-    this.#hibernateWhenIdle();
-  }
-
   /** Saves the last screen, for a keeper that is being ended. */
   abandon(): Promise<void> {
     this.#intake.catchUp();
-    return this.#saver.finish(() => this.#mirror.pack());
+    return this.#saver.finish(() => this.#mirror.pack(true).bytes);
   }
 
   #parse(frame: string): void {
@@ -183,22 +173,15 @@ export class KeptTerminal {
 
   #write(bytes: Buffer): boolean {
     this.#inputs++;
-    this.#intake.hurry();
     postponeCollection();
     this.#publishSoon();
     return this.#program.write(bytes);
   }
 
-  #receive(text: string): void {
-    if (!text) return;
-    this.#outputAt = Date.now();
-    this.#intake.receive(text);
-  }
-
   #changed(): void {
     this.#saver.changed();
     this.#publishSoon();
-    this.#hibernateWhenIdle();
+    this.viewers.catchUp();
   }
 
   #currentFacts(): TerminalFacts {
@@ -235,24 +218,25 @@ export class KeptTerminal {
     });
   }
 
-  #hibernateWhenIdle(): void {
-    if (this.#ended) return;
-    this.#idleTimer?.refresh();
-    this.#idleTimer ??= setTimeout(() => {
-      this.#idleTimer = undefined;
-      if (this.viewers.count > 0 || this.#mirror.liveHistory < MIN_HIBERNATING_ROWS) return;
-      this.#mirror.hibernate();
-      this.#idleMs = Math.min(this.#idleMs * 2, MAX_IDLE_MS);
-      collectSoon();
-    }, this.#idleMs);
+  /** Compresses the scrollback in short slices, and says whether that was finished. A flood would undo the work. */
+  async #tidy(): Promise<boolean> {
+    const deadline = performance.now() + MAX_TIDY_MS;
+    let steps = 0;
+    while (!this.#intake.isFlooded && performance.now() < deadline) {
+      if (!(await this.#owner.scheduler.inTurn(() => this.#mirror.tidy()))) {
+        if (steps >= MIN_COLLECTED_STEPS) collectSoon();
+        return true;
+      }
+      steps++;
+    }
+    return false;
   }
 
   async #end(exit: TerminalExit): Promise<void> {
-    this.#intake.catchUp();
+    this.#intake.end();
     this.#ended = true;
-    clearTimeout(this.#idleTimer);
     if (this.#factsTimer) this.#publish();
-    await this.#saver.finish(() => this.#mirror.pack(), exit);
+    await this.#saver.finish(() => this.#mirror.pack(true).bytes, exit);
     try {
       this.viewers.finish();
     } finally {

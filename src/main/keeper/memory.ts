@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-/** Terminals that went idle together hibernate together, and share one collection. */
+/** Terminals that go quiet together share one collection. */
 const COLLECT_DELAY_MS = 1000;
 /** This flavour also shrinks the heap. */
 const THOROUGHLY = { type: 'major', execution: 'sync', flavor: 'last-resort' };

@@ -2,47 +2,29 @@ import type { Screen } from '@reins/harness-sdk';
 import type { Terminal } from '@xterm/headless';
 import { activeBuffer, hiddenModes, historyLength, parse } from '../../shared/terminal/internals.ts';
 import { SCROLLBACK_ROWS } from '../../shared/terminal/options.ts';
-import { drawHistory, drawScreen, restoreSnapshot } from '../../shared/terminal/snapshot.ts';
+import { drawScreen, restoreSnapshot } from '../../shared/terminal/snapshot.ts';
 import type { Palette, TerminalSize } from '../../shared/terminal/stream.ts';
-import { Archive, type Packed, unpack } from './archive.ts';
 import { Colors } from './colors.ts';
+import { isPlain, PlainLines } from './plain-lines.ts';
 import type { SavedTerminal, TerminalFacts } from './protocol.ts';
-import {
-  asScrollback,
-  createHeadless,
-  historyText,
-  readScreen,
-  screenText,
-  textBelowHistory,
-} from './screen.ts';
+import { asScrollback, createHeadless, readScreen, screenText, textBelowHistory } from './screen.ts';
+import { type Packed, Scrollback, screenfulRows } from './scrollback.ts';
 import { STATUS_OSC, StatusReports } from './status-reports.ts';
 
 export const MAX_TITLE_LENGTH = 512;
 const MAX_RECENT_TITLES = 8;
 const BRACKETED_PASTE_MODE = 2004;
+/** Fewer rows than this, beyond a screenful, are quicker to parse than to skip. */
+const MIN_SKIPPED_ROWS = 300;
 
-interface Awake {
+interface State {
   terminal: Terminal;
-  archive: Archive;
-}
-
-interface Asleep {
-  packed: Buffer;
-  history: number;
-  drawnScreen: string;
-  screen: Screen;
-  wants: Wants;
-}
-
-/** The reports that the program has asked to be sent. */
-interface Wants {
-  focus: boolean;
-  scheme: boolean;
+  scrollback: Scrollback;
 }
 
 /**
- * The true state of one terminal, and the only part that answers its program's queries. It can hibernate
- * as compressed text. Reading leaves it so, and the next change wakes it.
+ * The true state of one terminal, and the only part that answers its program's queries. Plain lines hold no
+ * query, so they wait unparsed until something looks at the terminal.
  */
 export class Mirror {
   readonly reports = new StatusReports();
@@ -51,7 +33,8 @@ export class Mirror {
 
   readonly #colors: Colors;
   readonly #reply: (data: string) => void;
-  #state: Awake | Asleep;
+  #state: State;
+  #waiting: PlainLines | undefined;
   #pasteWasOn = false;
   #reportChanges = 0;
 
@@ -70,43 +53,38 @@ export class Mirror {
     return this.#reportChanges;
   }
 
-  get history(): number {
-    return 'packed' in this.#state ? this.#state.history : this.liveHistory;
+  get hasScrollback(): boolean {
+    const { terminal, scrollback } = this.#look();
+    return historyLength(terminal) > 0 || scrollback.isSplit;
   }
 
-  /** The rows of scrollback that hibernation would free. */
-  get liveHistory(): number {
-    return 'terminal' in this.#state ? historyLength(this.#state.terminal) : 0;
+  /** Whether the scrollback can be read without much work. */
+  get isTidy(): boolean {
+    return this.#look().scrollback.isTidy;
   }
 
-  get wants(): Wants {
-    if ('packed' in this.#state) return this.#state.wants;
-    const { terminal } = this.#state;
-    return { focus: terminal.modes.sendFocusMode, scheme: hiddenModes(terminal).colorSchemeUpdates };
-  }
-
-  /** Nothing if lines do not simply scroll through the whole screen into the scrollback. */
-  linesToReplaceAll(): number | undefined {
-    const { terminal } = this.#wake();
-    const { scrollTop, scrollBottom } = hiddenModes(terminal);
-    const scrolls =
-      activeBuffer(terminal) === 'normal' && scrollTop === 0 && scrollBottom === terminal.rows - 1;
-    // A screenful may be spent on rows that held something before.
-    return scrolls ? SCROLLBACK_ROWS + 2 * terminal.rows + 1 : undefined;
+  get wantsFocusReports(): boolean {
+    return this.#state.terminal.modes.sendFocusMode;
   }
 
   /** `frame` must end between escape sequences. */
   write(frame: string): void {
-    parse(this.#wake().terminal, frame);
+    if (isPlain(frame)) {
+      this.#waiting ??= this.#startWaiting();
+      if (this.#waiting?.push(frame)) return;
+    }
+    parse(this.#look().terminal, frame);
   }
 
   resize(size: TerminalSize): void {
-    this.#wake().terminal.resize(size.cols, size.rows);
+    // Rows are wrapped again, and some may come back to the screen, so the terminal needs them all.
+    if (this.#look().scrollback.isSplit) this.#state = this.#open(this.snapshot(true));
+    this.#state.terminal.resize(size.cols, size.rows);
     this.size = size;
   }
 
   revive(saved: SavedTerminal): void {
-    const { terminal } = this.#wake();
+    const { terminal } = this.#look();
     restoreSnapshot(terminal, saved, asScrollback(saved));
     // Rows first: a taller screen must not pull the old text back out of the scrollback.
     terminal.resize(saved.cols, this.size.rows);
@@ -116,66 +94,54 @@ export class Mirror {
   }
 
   setPalette(palette: Palette): void {
-    // A hibernating snapshot holds the changed colours that a new palette undoes.
-    if (this.#colors.draw()) this.#wake();
-    if (this.#colors.setPalette(palette) && this.wants.scheme) this.#reply(this.#colors.schemeReport());
+    if (this.#colors.setPalette(palette) && hiddenModes(this.#state.terminal).colorSchemeUpdates)
+      this.#reply(this.#colors.schemeReport());
   }
 
   screen(): Screen {
-    return 'packed' in this.#state ? this.#state.screen : readScreen(this.#state.terminal, this.#pasteWasOn);
+    return readScreen(this.#look().terminal, this.#pasteWasOn);
   }
 
   text(all: boolean): string {
-    if ('packed' in this.#state) return unpack(this.#state.packed)[all ? 'allText' : 'screenText'];
+    const { terminal, scrollback } = this.#look();
+    return all ? scrollback.text() + textBelowHistory(terminal) : screenText(terminal);
+  }
+
+  snapshot(withScrollback: boolean): string {
+    const { terminal, scrollback } = this.#look();
+    return (withScrollback ? scrollback.drawn() : '') + this.#colors.draw() + drawScreen(terminal);
+  }
+
+  /** Does a short piece of the work of compressing the scrollback, and returns whether there was any. */
+  tidy(): boolean {
+    return this.#look().scrollback.tidy();
+  }
+
+  /** Without `whole`, it leaves out old scrollback that is not tidy yet. */
+  pack(whole: boolean): Packed {
+    return this.#look().scrollback.pack(this.snapshot(false), whole);
+  }
+
+  /** Nothing if lines do not simply scroll through the whole screen into the scrollback. */
+  #startWaiting(): PlainLines | undefined {
     const { terminal } = this.#state;
-    return all
-      ? historyText(terminal, 0, this.liveHistory) + textBelowHistory(terminal)
-      : screenText(terminal);
+    const { scrollTop, scrollBottom } = hiddenModes(terminal);
+    if (activeBuffer(terminal) === 'alt' || scrollTop > 0 || scrollBottom < terminal.rows - 1)
+      return undefined;
+    const wrapsAt = terminal.modes.wraparoundMode ? terminal.cols : Number.POSITIVE_INFINITY;
+    return new PlainLines(SCROLLBACK_ROWS + screenfulRows(terminal), wrapsAt);
   }
 
-  snapshot(withHistory: boolean): string {
-    if ('packed' in this.#state)
-      return withHistory ? unpack(this.#state.packed).snapshot : this.#state.drawnScreen;
-    const { terminal } = this.#state;
-    return drawHistory(terminal, 0, withHistory ? this.liveHistory : 0) + this.#drawScreen(terminal);
-  }
-
-  /** Spreads the work over turns of the event loop. In a flood it leaves out rows that are about to go. */
-  async packGently(flooded: boolean): Promise<Packed> {
-    if ('archive' in this.#state && !flooded) await this.#state.archive.prepare();
-    return this.#pack(false);
-  }
-
-  pack(): Buffer {
-    return this.#pack(true).bytes;
-  }
-
-  hibernate(): void {
-    // A disposed terminal could not finish a pack that is under way, so it is left to the collector.
-    this.#state = {
-      packed: this.pack(),
-      history: this.history,
-      drawnScreen: this.snapshot(false),
-      screen: this.screen(),
-      wants: this.wants,
-    };
-  }
-
-  #pack(whole: boolean): Packed {
-    if ('packed' in this.#state) return { bytes: this.#state.packed, complete: true };
-    return this.#state.archive.pack(this.#drawScreen(this.#state.terminal), whole);
-  }
-
-  #drawScreen(terminal: Terminal): string {
-    return this.#colors.draw() + drawScreen(terminal);
-  }
-
-  #wake(): Awake {
-    if ('packed' in this.#state) this.#state = this.#open(unpack(this.#state.packed).snapshot);
+  #look(): State {
+    const { terminal, scrollback } = this.#state;
+    const lines = this.#waiting;
+    this.#waiting = undefined;
+    if (lines && lines.rows > MIN_SKIPPED_ROWS + screenfulRows(terminal)) scrollback.skip(lines);
+    else if (lines) parse(terminal, lines.text());
     return this.#state;
   }
 
-  #open(snapshot?: string): Awake {
+  #open(snapshot?: string): State {
     const terminal = createHeadless(this.size);
     if (snapshot) restoreSnapshot(terminal, this.size, snapshot);
     terminal.onData(this.#reply);
@@ -194,6 +160,6 @@ export class Mirror {
       this.#pasteWasOn ||= modes.includes(BRACKETED_PASTE_MODE);
       return false;
     });
-    return { terminal, archive: new Archive(terminal) };
+    return { terminal, scrollback: new Scrollback(terminal) };
   }
 }

@@ -120,7 +120,7 @@ export interface KeeperMethods {
   writeIf: Method<{ id: string; data: string; revision: number }, boolean>;
 
   /** View numbers are main's, and all views end with its connection. */
-  attach: Method<{ id: string; view: number }>;
+  attach: Method<{ id: string; view: number; scrollback: boolean }>;
   detach: Method<{ view: number }>;
   ack: Method<{ view: number; seq: number }>;
   input: Method<{ id: string; data: string; binary?: boolean }>;

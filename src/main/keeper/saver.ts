@@ -1,8 +1,8 @@
 import { open, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Packed } from './archive.ts';
 import { logFault } from './log.ts';
 import { EXIT_FILE, SAVED_TERMINAL_FILE, type TerminalExit } from './protocol.ts';
+import type { Packed } from './scrollback.ts';
 
 /** How much of the last output a killed keeper or a power cut can lose. */
 const SAVE_DELAY_MS = 700;

@@ -1,3 +1,9 @@
+/** Input and new output are read between any two turns. */
+const TURN_MS = 1;
+/** For this long after a key, other terminals get one slice in each `YIELD_MS`: 2 MB a second between them. */
+const TYPING_MS = 500;
+const YIELD_MS = 2;
+
 export interface Sliced {
   readonly focused: boolean;
   /** Does a short piece of work, and returns whether more is waiting. */
@@ -5,36 +11,69 @@ export interface Sliced {
 }
 
 /**
- * The one queue in which mirrors wait to parse. Each turn of the event loop runs a slice of the first
- * focused terminal and a slice of the first other one, so input is read between any two turns.
+ * The one queue in which terminals wait for work. The focused ones and the others take turns. While the user
+ * types, the others are slowed, because floods also keep their programs and the kernel on every core.
  */
 export class Scheduler {
   readonly #waiting = new Set<Sliced>();
-  #scheduled = false;
+  #turn: NodeJS.Immediate | undefined;
+  #yielding: NodeJS.Timeout | undefined;
+  #typedAt = Number.NEGATIVE_INFINITY;
 
   add(work: Sliced): void {
     this.#waiting.add(work);
-    this.#schedule();
+    if (work.focused || !this.#yielding) this.#schedule();
+  }
+
+  /** Runs one short step of background work when its turn comes. */
+  inTurn<Result>(step: () => Result): Promise<Result> {
+    return new Promise((resolve) => {
+      const runSlice = () => {
+        resolve(Promise.try(step));
+        return false;
+      };
+      this.add({ focused: false, runSlice });
+    });
+  }
+
+  typed(): void {
+    this.#typedAt = performance.now();
   }
 
   #schedule(): void {
-    if (this.#scheduled || this.#waiting.size === 0) return;
-    this.#scheduled = true;
-    setImmediate(() => {
-      this.#scheduled = false;
+    this.#turn ??= setImmediate(() => {
+      this.#turn = undefined;
+      let more = true;
       try {
-        this.#runFirst(true);
-        this.#runFirst(false);
+        const end = performance.now() + TURN_MS;
+        do more = this.#runRound();
+        while (more && performance.now() < end);
       } finally {
-        this.#schedule();
+        if (more) this.#schedule();
       }
     });
   }
 
-  #runFirst(focused: boolean): void {
-    const work = this.#waiting.values().find((waiting) => waiting.focused === focused);
-    if (!work) return;
-    this.#waiting.delete(work);
-    if (work.runSlice()) this.#waiting.add(work);
+  /** Returns whether there was anything to do. */
+  #runRound(): boolean {
+    const ranFocused = this.#runFirst(true);
+    if (this.#yielding || !this.#runFirst(false)) return ranFocused;
+    if (performance.now() - this.#typedAt < TYPING_MS) {
+      this.#yielding = setTimeout(() => {
+        this.#yielding = undefined;
+        this.#schedule();
+      }, YIELD_MS);
+    }
+    return true;
+  }
+
+  #runFirst(focused: boolean): boolean {
+    for (const work of this.#waiting) {
+      if (work.focused !== focused) continue;
+      this.#waiting.delete(work);
+      if (work.runSlice()) this.#waiting.add(work);
+      return true;
+    }
+    return false;
   }
 }

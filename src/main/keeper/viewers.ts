@@ -4,25 +4,28 @@ import type { TerminalFrame, TerminalSize } from '../../shared/terminal/stream.t
 export const MAX_UNACKED_LENGTH = 256 * 1024;
 /** Counted for each frame on top of its data, which bounds the number of small ones. */
 const FRAME_COST = 64;
-/** A view that has only the screen gets its scrollback once it has kept up for this long. */
-const CALM_MS = 150;
+/** Nobody can read a flood, so views are spared it and get a picture of the screen this often. */
+const FLOOD_PICTURE_MS = 100;
 
 type Update = { kind: 'output'; data: string } | ({ kind: 'resize' } & TerminalSize);
 
 interface Viewer {
+  wantsScrollback: boolean;
+  /** Its last snapshot left out some scrollback. */
+  partial: boolean;
+  snapshotAt: number;
   seq: number;
   unacked: { seq: number; cost: number }[];
   owed: number;
   /** It has missed a frame, and gets nothing more until it has acknowledged the rest. */
   behind: boolean;
-  /** Set while the view lacks its scrollback. */
-  calmTimer?: NodeJS.Timeout;
 }
 
 export interface ViewerSource {
-  snapshot(withHistory: boolean): { data: string } & TerminalSize;
-  /** Whether output is coming so fast that a view would fall behind again while it reads the scrollback. */
+  snapshot(withScrollback: boolean): { data: string; partial: boolean } & TerminalSize;
   isFlooded(): boolean;
+  /** Whether a snapshot with the scrollback is quick to make. `Viewers.complete` is called once it is again. */
+  isTidy(): boolean;
   send(view: number, frame: TerminalFrame): void;
 }
 
@@ -30,25 +33,26 @@ export interface ViewerSource {
 export class Viewers {
   readonly #viewers = new Map<number, Viewer>();
   readonly #source: ViewerSource;
-  #skipping = false;
 
   constructor(source: ViewerSource) {
     this.#source = source;
   }
 
-  get count(): number {
-    return this.#viewers.size;
-  }
-
-  /** With `screenFirst`, the view can draw before a long scrollback has been sent and parsed. */
-  attach(view: number, screenFirst: boolean): void {
-    const viewer: Viewer = { seq: 0, unacked: [], owed: 0, behind: false };
+  attach(view: number, wantsScrollback: boolean): void {
+    const viewer = {
+      wantsScrollback,
+      partial: false,
+      snapshotAt: 0,
+      seq: 0,
+      unacked: [],
+      owed: 0,
+      behind: false,
+    };
     this.#viewers.set(view, viewer);
-    this.#synchronise(view, viewer, !screenFirst);
+    this.#synchronise(view, viewer, wantsScrollback);
   }
 
   detach(view: number): void {
-    clearTimeout(this.#viewers.get(view)?.calmTimer);
     this.#viewers.delete(view);
   }
 
@@ -60,46 +64,48 @@ export class Viewers {
     this.#catchUp(view, viewer);
   }
 
-  /** While the whole scrollback is being replaced, views are spared the steps and get only the result. */
-  setSkipping(skipping: boolean): void {
-    this.#skipping = skipping;
-    for (const [view, viewer] of this.#viewers) this.#catchUp(view, viewer);
-  }
-
+  /** Call `catchUp` once the mirror has the update too. */
   broadcast(update: Update): void {
     for (const [view, viewer] of this.#viewers) {
-      viewer.behind ||= this.#skipping || viewer.owed > MAX_UNACKED_LENGTH;
+      // A resize can bring back to the screen rows that the view does not have.
+      const cannotFollow = update.kind === 'resize' && viewer.partial;
+      viewer.behind ||= cannotFollow || this.#source.isFlooded() || viewer.owed > MAX_UNACKED_LENGTH;
       if (viewer.behind) continue;
       const cost = FRAME_COST + (update.kind === 'output' ? update.data.length : 0);
       this.#send(view, viewer, { ...update, seq: ++viewer.seq }, cost);
     }
   }
 
+  /** Gives a snapshot to each view that is behind and ready for one. */
+  catchUp(): void {
+    for (const [view, viewer] of this.#viewers) this.#catchUp(view, viewer);
+  }
+
+  /** Gives the scrollback to the views that had to do without it. */
+  complete(): void {
+    for (const viewer of this.#viewers.values()) viewer.behind ||= viewer.wantsScrollback && viewer.partial;
+    this.catchUp();
+  }
+
   /** Leaves every view with the whole of the last state. */
   finish(): void {
     for (const [view, viewer] of this.#viewers) {
-      if (viewer.behind || viewer.calmTimer) this.#synchronise(view, viewer, true);
+      if (viewer.behind || viewer.partial) this.#synchronise(view, viewer, true);
     }
     this.#viewers.clear();
   }
 
   #catchUp(view: number, viewer: Viewer): void {
-    if (this.#skipping || !viewer.behind || viewer.unacked.length > 0) return;
-    this.#synchronise(view, viewer, !this.#source.isFlooded());
+    if (!viewer.behind || viewer.unacked.length > 0) return;
+    const flooded = this.#source.isFlooded();
+    if (flooded && performance.now() - viewer.snapshotAt < FLOOD_PICTURE_MS) return;
+    this.#synchronise(view, viewer, viewer.wantsScrollback && !flooded && this.#source.isTidy());
   }
 
-  #synchronise(view: number, viewer: Viewer, withHistory: boolean): void {
-    clearTimeout(viewer.calmTimer);
-    viewer.calmTimer = withHistory ? undefined : setTimeout(() => this.#completeLater(view, viewer), CALM_MS);
-    viewer.behind = false;
-    const snapshot = this.#source.snapshot(withHistory);
+  #synchronise(view: number, viewer: Viewer, withScrollback: boolean): void {
+    const snapshot = this.#source.snapshot(withScrollback);
+    Object.assign(viewer, { behind: false, partial: snapshot.partial, snapshotAt: performance.now() });
     this.#send(view, viewer, { kind: 'snapshot', seq: ++viewer.seq, ...snapshot }, FRAME_COST);
-  }
-
-  #completeLater(view: number, viewer: Viewer): void {
-    if (viewer.behind) return;
-    if (this.#source.isFlooded()) viewer.calmTimer?.refresh();
-    else this.#synchronise(view, viewer, true);
   }
 
   #send(view: number, viewer: Viewer, frame: TerminalFrame, cost: number): void {

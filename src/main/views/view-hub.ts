@@ -22,7 +22,7 @@ export class ViewHub {
     keepers.connected.on((rpc) => rpc.on('frame', ({ view, frame }) => this.#sinks.get(view)?.(frame)));
   }
 
-  open(session: Session, sink: (frame: TerminalFrame) => void): View {
+  open(session: Session, scrollback: boolean, sink: (frame: TerminalFrame) => void): View {
     let link: { keeper: Keeper; id: string; view: number } | undefined;
     /** The launch that the viewer has been given a snapshot of. */
     let shown: string | undefined;
@@ -43,7 +43,7 @@ export class ViewHub {
           shown = id;
           sink(frame);
         });
-        keeper.rpc.notify('attach', { id, view: link.view });
+        keeper.rpc.notify('attach', { id, view: link.view, scrollback });
       } else if (!session.isLive && shown !== id) {
         const { cols, rows, snapshot } = session.folder.savedTerminal() ?? BLANK;
         shown = id;

@@ -31,10 +31,16 @@ interface Line {
 }
 
 interface Buffer {
-  lines: { length: number; get(row: number): Line; onTrim(listener: (count: number) => void): void };
+  lines: {
+    length: number;
+    get(row: number): Line;
+    set(row: number, line: undefined): void;
+    trimStart(count: number): void;
+  };
   x: number;
   y: number;
   ybase: number;
+  ydisp: number;
   scrollTop: number;
   scrollBottom: number;
   tabs: Record<number, boolean>;
@@ -75,6 +81,7 @@ interface Core {
   optionsService: { rawOptions: { convertEol: boolean } };
   registerCsiHandler(id: { final: string }, handler: (params: { params: Int32Array }) => boolean): void;
   scroll(eraseAttributes: unknown): void;
+  _bufferService: { cols: number; scroll(eraseAttributes: unknown, wrapped?: boolean): void };
   _onWriteParsed: { fire(): void };
   _oscLinkService: {
     registerLink(link: Link): number;
@@ -91,6 +98,7 @@ interface Core {
     parse(data: string): void;
     getAttrData(): { fg: number; bg: number; extended: ExtendedAttributes };
     onColor(listener: (event: ColorEvent) => void): void;
+    eraseInDisplay(params: { params: Int32Array }, respectProtect?: boolean): boolean;
     _eraseAttrData(): unknown;
     _parser: { precedingJoinState: number; reset(): void };
   };
@@ -160,6 +168,42 @@ function allocateRowsInSlabs(sample: Line): void {
   };
 }
 
+const ERASE_ABOVE = 1;
+const ERASE_HISTORY = 3;
+/** What stands for a buffer's scrollback since that was last erased. */
+const erasedHistories = new WeakMap<Buffer, object>();
+
+/** A mirror and its views hold different amounts of scrollback, so the screen must not depend on that amount. */
+function detachScreenFromHistory(core: Core): void {
+  // xterm counts the saved cursor's row from the top of the scrollback.
+  const keepingSavedRow =
+    <Args extends unknown[], Result>(run: (...args: Args) => Result) =>
+    (...args: Args) => {
+      const { active } = core.buffers;
+      const { ybase } = active;
+      const result = run(...args);
+      active.savedY += active.ybase - ybase;
+      return result;
+    };
+  const { _bufferService: buffers, _inputHandler: handler } = core;
+  buffers.scroll = keepingSavedRow(buffers.scroll.bind(buffers));
+
+  const erase = keepingSavedRow(handler.eraseInDisplay.bind(handler));
+  handler.eraseInDisplay = (params, respectProtect) => {
+    const { active } = core.buffers;
+    const [mode] = params.params;
+    if (mode === ERASE_HISTORY) erasedHistories.set(active, {});
+    if (mode !== ERASE_ABOVE || active.x + 1 < buffers.cols) return erase(params, respectProtect);
+    // This unwraps the row below the cursor, and xterm counts that one from the top too.
+    const stray = active.y + 1;
+    const wasWrapped = stray < active.ybase && active.lines.get(stray).isWrapped;
+    erase(params, respectProtect);
+    if (wasWrapped) active.setWrapped(stray, true);
+    active.setWrapped(active.ybase + active.y + 1, false);
+    return true;
+  };
+}
+
 /** More than a row of the widest terminal. */
 const MAX_REPEAT = 2048;
 
@@ -168,15 +212,14 @@ export function amendXterm(terminal: Xterm): void {
   const core = coreOf(terminal);
 
   allocateRowsInSlabs(core.buffers.normal.lines.get(0));
+  detachScreenFromHistory(core);
 
   // xterm drops the rows that "scroll up" pushes off the top, and inline agents print their history so.
   core.registerCsiHandler({ final: 'S' }, ({ params }) => {
     const { active, normal } = core.buffers;
     if (active !== normal || active.scrollTop !== 0) return false;
-    const { ybase } = active;
     const count = Math.min(params[0] || 1, active.scrollBottom + 1);
     for (let row = 0; row < count; row++) core.scroll(core._inputHandler._eraseAttrData());
-    active.savedY += active.ybase - ybase;
     return true;
   });
 
@@ -267,14 +310,23 @@ export function markCursorRowWrapped(terminal: Xterm): void {
   active.setWrapped(active.ybase + active.y, true);
 }
 
-/** Reports rows that leave the top of the scrollback, until the next full reset. */
-export function onHistoryTrimmed(terminal: Xterm, listener: (count: number) => void): void {
-  coreOf(terminal).buffers.normal.lines.onTrim(listener);
+/** Forgets up to `most` of the oldest rows of scrollback, and returns how many. Not for a terminal that is drawn. */
+export function dropHistory(terminal: Xterm, most: number): number {
+  const { normal } = coreOf(terminal).buffers;
+  const count = Math.min(most, normal.ybase);
+  // xterm's ring would hold on to them until it came round again.
+  for (let row = 0; row < count; row++) normal.lines.set(row, undefined);
+  normal.lines.trimStart(count);
+  normal.ybase -= count;
+  normal.ydisp = normal.ybase;
+  normal.savedY -= count;
+  return count;
 }
 
-/** Changes with every full reset. */
+/** Changes whenever the program erases the scrollback or resets the terminal. */
 export function historyIdentity(terminal: Xterm): object {
-  return coreOf(terminal).buffers.normal;
+  const { normal } = coreOf(terminal).buffers;
+  return erasedHistories.get(normal) ?? normal;
 }
 
 export interface ColorRequests {

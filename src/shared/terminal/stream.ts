@@ -5,11 +5,11 @@ export interface TerminalSize {
 
 /**
  * What a view receives. A snapshot replaces all that the view holds: it comes first, again whenever the
- * view fell behind, and again when the session is resumed. A long scrollback may be left out of one
- * snapshot and follow in the next. Each other frame has the next `seq`.
+ * view fell behind, and again when the session is resumed. A `partial` one leaves out the
+ * scrollback. Each other frame has the next `seq`.
  */
 export type TerminalFrame =
-  | ({ kind: 'snapshot'; seq: number; data: string } & TerminalSize)
+  | ({ kind: 'snapshot'; seq: number; data: string; partial?: boolean } & TerminalSize)
   | { kind: 'output'; seq: number; data: string }
   | ({ kind: 'resize'; seq: number } & TerminalSize);
 

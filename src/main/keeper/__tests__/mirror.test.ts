@@ -1,75 +1,11 @@
-import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PALETTES } from '../../../shared/terminal/palettes.ts';
-import { restoreSnapshot } from '../../../shared/terminal/snapshot.ts';
-import { unpack } from '../archive.ts';
 import { MAX_TITLE_LENGTH } from '../mirror.ts';
-import { createHeadless } from '../screen.ts';
 import { MAX_MESSAGE_LENGTH, MAX_RECORDS } from '../status-reports.ts';
-import { mirrorOf, sequence, stateOf } from './terminal-state.ts';
+import { mirrorOf } from './terminal-state.ts';
 
 const SIZE = { cols: 20, rows: 5 };
-const numbered = (from, count) => Array.from({ length: count }, (_, index) => `${from + index}\r\n`).join('');
 const report = (fields) => `\x1b]7501;${fields}\x07`;
-
-function restored(mirror) {
-  const terminal = createHeadless(mirror.size);
-  restoreSnapshot(terminal, mirror.size, mirror.snapshot(true));
-  return stateOf(terminal);
-}
-
-describe('hibernation', () => {
-  test('changes nothing, now or in what follows', async () => {
-    const output = fc.array(sequence, { maxLength: 60, size: 'max' }).map((parts) => parts.join(''));
-    await fc.assert(
-      fc.property(output, output, (before, after) => {
-        const [awake, sleeper] = [mirrorOf(SIZE).mirror, mirrorOf(SIZE).mirror];
-        const observe = (mirror) => [mirror.screen(), mirror.text(true), mirror.wants, restored(mirror)];
-        for (const mirror of [awake, sleeper]) mirror.write(before);
-        sleeper.hibernate();
-        expect(observe(sleeper)).toEqual(observe(awake));
-        for (const mirror of [awake, sleeper]) mirror.write(after);
-        expect(observe(sleeper)).toEqual(observe(awake));
-      }),
-      { seed: 1, numRuns: 150 },
-    );
-  });
-
-  test('frees the rows, is not ended by reading, and answers nothing twice', () => {
-    const { mirror, replies } = mirrorOf(SIZE);
-    mirror.write(`${numbered(0, 1000)}\x1b]11;#102030\x07\x1b[?1004h\x1b[5n`);
-    mirror.hibernate();
-    expect(mirror.text(true).split('\n')).toHaveLength(1000);
-    expect(mirror.liveHistory).toBe(0);
-    mirror.write('\x1b]11;?\x07');
-    expect(mirror.liveHistory).toBe(996);
-    expect(replies).toEqual(['\x1b[0n', '\x1b]11;rgb:1010/2020/3030\x1b\\']);
-  });
-});
-
-test('a terminal packed again and again equals one packed once', async () => {
-  const { mirror } = mirrorOf(SIZE);
-  const steps = [
-    () => mirror.write(numbered(0, 700)),
-    () => mirror.write(`\x1b[31m"quoted" and long enough to wrap\r\n${numbered(700, 11_000)}`),
-    () => mirror.write(numbered(20_000, 256)),
-    () => mirror.write(`\x1b[1;3r\x1b[3H${numbered(30_000, 256)}\x1b[r\x1b[5H`),
-    () => mirror.resize({ cols: 3, rows: 8 }),
-    () => mirror.write(`\x1b[3J${numbered(40_000, 600)}`),
-    () => mirror.write(`\x1bc${numbered(50_000, 600)}`),
-  ];
-  for (const step of steps) {
-    step();
-    const { bytes, complete } = await mirror.packGently(false);
-    expect(complete).toBe(true);
-    expect(unpack(bytes)).toEqual({
-      ...mirror.size,
-      snapshot: mirror.snapshot(true),
-      screenText: mirror.text(false),
-      allText: mirror.text(true),
-    });
-  }
-});
 
 test('text joins wrapped rows, and solid lines blank faint cells', () => {
   const { mirror } = mirrorOf(SIZE);
@@ -82,16 +18,6 @@ test('the last changes of the title are kept, however brief', () => {
   const { mirror } = mirrorOf(SIZE);
   mirror.write([...'abcdefghiij'].map((title) => `\x1b]0;${title}\x07`).join(''));
   expect(mirror.recentTitles.map(({ text }) => text).join('')).toBe('cdefghij');
-});
-
-test('a long scrollback keeps its text through narrower and wider sizes', () => {
-  const { mirror } = mirrorOf(SIZE);
-  const output = numbered(1_000_000, 3000);
-  mirror.write(output);
-  for (const cols of [30, 5, 200]) {
-    mirror.resize({ cols, rows: 5 });
-    expect(mirror.text(true).trimEnd()).toBe(output.replaceAll('\r', '').trimEnd());
-  }
 });
 
 test('bracketed paste tells off from never on', () => {

@@ -1,10 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from '../../../shared/terminal/internals.ts';
-import { Backlog } from '../backlog.ts';
 import { Framer, MAX_SEQUENCE_LENGTH } from '../framer.ts';
 import { createHeadless } from '../screen.ts';
-import { sequence, stateOf, style, text } from './terminal-state.ts';
+import { sequence } from './terminal-state.ts';
 
 const SIZE = { cols: 12, rows: 4 };
 
@@ -43,37 +42,4 @@ test('an endless sequence is cut short, and none of it is shown', () => {
   parse(terminal, frames.join(''));
   expect(frames.join('').length).toBeLessThan(2 * MAX_SEQUENCE_LENGTH);
   expect(terminal.buffer.active.getLine(0).translateToString(true)).toBe('shown');
-});
-
-test('dropping gathered lines leaves the same terminal as parsing them', async () => {
-  const scrollback = 5;
-  const line = fc.array(fc.oneof(text, style, fc.constantFrom('\t', '\r', '\n', '\x1b[K')), { maxLength: 4 });
-  const chunks = fc.array(
-    fc.oneof(
-      { weight: 60, arbitrary: line.map((parts) => `${parts.join('')}\r\n`) },
-      { weight: 10, arbitrary: text },
-      sequence,
-    ),
-    { maxLength: 90, size: 'max' },
-  );
-  let shortened = 0;
-  await fc.assert(
-    fc.property(chunks, (parts) => {
-      const backlog = new Backlog();
-      backlog.startGathering(scrollback + 2 * SIZE.rows + 1);
-      for (const part of parts) backlog.push(part);
-      let kept = '';
-      while (backlog.length > 0) kept += backlog.takeSlice();
-      if (kept.length < parts.join('').length) shortened++;
-      const [expected, actual] = [parts.join(''), kept].map((output) => {
-        const terminal = createHeadless(SIZE);
-        terminal.options.scrollback = scrollback;
-        parse(terminal, `earlier\r\ntext that wraps around\x1b[H\x1b[45m${output}after`);
-        return stateOf(terminal);
-      });
-      expect(actual).toEqual(expected);
-    }),
-    { seed: 1, numRuns: 300 },
-  );
-  expect(shortened).toBeGreaterThan(100);
 });
