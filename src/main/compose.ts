@@ -11,13 +11,15 @@ import { Catalog } from './catalog/catalog.ts';
 import { Accounts } from './credentials/accounts.ts';
 import { ConversationAccounts } from './credentials/conversation-accounts.ts';
 import { Keychain } from './credentials/keychain.ts';
-import { LoginEnvironment } from './environment/login-environment.ts';
 import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
 import { createHistory } from './history/index.ts';
 import { claimDataFolder } from './host/claim.ts';
 import { InputQueues } from './input/input-queues.ts';
 import { KeeperPool } from './keepers/keeper-pool.ts';
 import { Launcher } from './launch/launcher.ts';
+import { LocalMachine } from './machines/local-machine.ts';
+import { Machines } from './machines/machines.ts';
+import { RemoteHosts } from './machines/remote-hosts.ts';
 import { Packs } from './packs/packs.ts';
 import { Projects } from './projects/projects.ts';
 import { Lifecycle } from './sessions/lifecycle.ts';
@@ -66,17 +68,20 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
 
   const store = new Store(data.database);
   const settings = new SettingsFile(data.settings, HARNESS_REGISTRATIONS);
-  const login = new LoginEnvironment(outsideAnySession(process.env));
-  const catalog = new Catalog(HARNESS_REGISTRATIONS, login, store, version);
-  const projects = new Projects(store);
+  const local = new LocalMachine(outsideAnySession(process.env));
+  const { login } = local;
+  const machines = new Machines(local, data.sockets);
+  const catalog = new Catalog(HARNESS_REGISTRATIONS, machines, store, version);
+  const hosts = new RemoteHosts(machines, catalog);
+  const projects = new Projects(store, machines);
   const keepers = new KeeperPool(data.sockets, join(import.meta.dirname, 'keeper.cjs'), store, log);
-  const sessions = new SessionList(store, catalog, data.sessions, log);
+  const sessions = new SessionList(store, catalog, machines, data.sessions, log);
   const supervisor = new Supervisor(sessions, keepers, log);
-  const configuration = new Configuration(settings, login, store, HARNESS_REGISTRATIONS);
+  const configuration = new Configuration(settings, machines, store, HARNESS_REGISTRATIONS);
   const keychain = new Keychain(outsideAnySession(process.env));
   const accounts = new Accounts(settings, keychain);
   const inUse = () => sessions.live().flatMap(({ record }) => record.launch.packs);
-  const packs = new Packs({ folder: data.packs, store, login, inUse });
+  const packs = new Packs({ folder: data.packs, store, local, inUse });
   const launcher = new Launcher({ accounts, catalog, data, keepers, packs, store });
   const conversationAccounts = new ConversationAccounts(store, sessions);
   const lifecycle = new Lifecycle({
@@ -88,7 +93,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     sessions,
     supervisor,
   });
-  const sources = { version, catalog, login, packs, projects, sessions, settings };
+  const sources = { version, catalog, hosts, login, machines, packs, projects, sessions, settings };
   const feed = new StateFeed(sources);
   const gate = new Gate();
   relayCallbacks(keepers, sessions, version, log);
@@ -113,6 +118,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     leaving = true;
     commands.close();
     await keepers.close(stopAll);
+    await machines.close(stopAll);
     history.close();
     sessions.close();
     settings.close();
@@ -128,6 +134,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     ...createHandlers({ ...parts, serve, quit }),
     ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
     ...history.handlers,
+    ...hosts.handlers,
   };
   const connect = connector(gate, handlers, log);
 

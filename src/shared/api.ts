@@ -6,6 +6,7 @@ import { HISTORY_API, type HistoryEvents } from './history-api.ts';
 import { type Layout, layoutSchema } from './layout.ts';
 import { type Delivery, type HostState, type Project, SESSION_STATES, type Session } from './model.ts';
 import { effortName, modelName } from './names.ts';
+import { REMOTE_API } from './remote-api.ts';
 import type { TerminalFrame } from './terminal/stream.ts';
 
 /** Linux allows 128 KiB in one argv word. */
@@ -19,6 +20,7 @@ const path = z
   .max(4096)
   .regex(/^[^\0]*$/, 'A path cannot hold a NUL byte');
 const title = z.string().trim().max(200);
+const host = id.nullable().default(null);
 const policy = z.enum(POLICIES);
 const prompt = z
   .string()
@@ -52,13 +54,13 @@ export const API = {
   'desktop.show': method()({ project: id.optional() }),
 
   /** Reads the login shell's environment and looks for every CLI again. */
-  'harnesses.refresh': method()({}),
+  'harnesses.refresh': method()({ host }),
   /** Asks a CLI for its models and roles, unless it has lately. The answer arrives as a change of state. */
-  'harnesses.discover': method()({ harness: id, force: z.boolean().default(false) }),
+  'harnesses.discover': method()({ harness: id, host, force: z.boolean().default(false) }),
 
-  /** Completes a partly typed path, which may start with `~`, to folders. */
+  /** Completes a partly typed path, which may start with `~` or a connected `host:`, to folders. */
   'folders.complete': method<string[]>()({ path: z.string().max(4096) }),
-  /** Returns the existing project if the folder is one already. */
+  /** Takes a path or `host:path`. Returns the existing project if the folder is one already. */
   'projects.add': method<Project>()({ path, name: title.min(1).optional() }),
   'projects.rename': method()({ project: id, name: title.min(1) }),
   /** Refused while the project has sessions. The folder is untouched. */
@@ -134,6 +136,7 @@ export const API = {
 
   ...CONFIG_API,
   ...HISTORY_API,
+  ...REMOTE_API,
 };
 
 export type ApiName = keyof typeof API;

@@ -1,5 +1,6 @@
 import type { Capability, HarnessOption, Icon, Policy, Profile } from '@reins/harness-sdk';
 import type { InstalledPack } from './config-api.ts';
+import type { RemoteHost } from './remote-api.ts';
 import type { Settings } from './settings.ts';
 
 export const SESSION_STATES = [
@@ -18,7 +19,9 @@ export type SessionState = (typeof SESSION_STATES)[number];
 export interface Project {
   id: string;
   name: string;
-  /** The folder's real path. */
+  /** What the user would give to `ssh`, or null for this machine. */
+  host: string | null;
+  /** The folder's real path there. */
   path: string;
 }
 
@@ -101,6 +104,7 @@ export type ShellEnvironment = { status: 'waiting' | 'ready' } | { status: 'fail
 export interface HostState {
   version: string;
   projects: Project[];
+  hosts: RemoteHost[];
   sessions: Session[];
   harnesses: Harness[];
   packs: InstalledPack[];

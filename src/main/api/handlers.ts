@@ -2,9 +2,10 @@ import type { CONFIG_API } from '../../shared/config-api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { HISTORY_API } from '../../shared/history-api.ts';
 import { layoutSchema } from '../../shared/layout.ts';
+import type { REMOTE_API } from '../../shared/remote-api.ts';
 import type { InputQueues } from '../input/input-queues.ts';
 import type { KeeperPool } from '../keepers/keeper-pool.ts';
-import { completeFolder } from '../projects/folders.ts';
+import type { Machines } from '../machines/machines.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import { readSession, waitForState } from '../sessions/queries.ts';
 import { plainLine } from '../status/plain-text.ts';
@@ -29,6 +30,7 @@ export interface HandlerParts extends StateSources {
   inputs: InputQueues;
   keepers: KeeperPool;
   lifecycle: Lifecycle;
+  machines: Machines;
   store: Store;
   viewHub: ViewHub;
   serve(port: number, host: string): Promise<string>;
@@ -37,7 +39,7 @@ export interface HandlerParts extends StateSources {
 
 export function createHandlers(
   parts: HandlerParts,
-): Omit<Handlers, keyof typeof HISTORY_API | keyof typeof CONFIG_API> {
+): Omit<Handlers, keyof typeof HISTORY_API | keyof typeof CONFIG_API | keyof typeof REMOTE_API> {
   const { feed, keepers, lifecycle, projects, sessions, store } = parts;
   const local = ({ caller }: CallContext) => {
     if (caller === 'browser') throw new ReinsError('refused', 'This cannot be done from a browser.');
@@ -63,7 +65,7 @@ export function createHandlers(
     'state.watch': (_, context) => {
       // Someone is looking, so a launch is likely. A failure is reported to that launch.
       keepers.current().catch(() => {});
-      void parts.catalog.verifyNew();
+      void parts.catalog.on(null).verifyNew();
       return feed.watch(context);
     },
 
@@ -85,10 +87,14 @@ export function createHandlers(
       if (project !== undefined) feed.command({ name: 'new-session', project: projects.get(project).id });
     },
 
-    'harnesses.refresh': () => parts.catalog.refresh(),
-    'harnesses.discover': ({ harness, force }) => parts.catalog.discover(harness, force),
+    'harnesses.refresh': async ({ host }) => {
+      await parts.machines.reach(host);
+      await parts.catalog.on(host).refresh();
+    },
+    'harnesses.discover': ({ harness, host, force }) =>
+      parts.catalog.on(host).discover(parts.catalog.get(harness), force),
 
-    'folders.complete': ({ path }) => completeFolder(path),
+    'folders.complete': ({ path }) => projects.complete(path),
     'projects.add': (input) => projects.add(input.path, input.name && name(input.name)),
     'projects.rename': (input) => projects.rename(input.project, name(input.name)),
     'projects.find': ({ path }) => projects.holding(path),
@@ -97,7 +103,7 @@ export function createHandlers(
       if (sessions.all().some(({ record }) => record.projectId === project.id)) {
         throw new ReinsError('refused', `"${project.name}" still has sessions. Remove them first.`);
       }
-      projects.remove(project.id);
+      return projects.remove(project);
     },
 
     'sessions.launch': async (input) => (await lifecycle.launch(input)).view,

@@ -2,6 +2,7 @@ import type { ApiEvents } from '../../shared/api.ts';
 import type { HostState } from '../../shared/model.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { LoginEnvironment } from '../environment/login-environment.ts';
+import type { RemoteHosts } from '../machines/remote-hosts.ts';
 import type { Packs } from '../packs/packs.ts';
 import type { Projects } from '../projects/projects.ts';
 import type { SessionList } from '../sessions/session-list.ts';
@@ -11,6 +12,7 @@ import type { CallContext } from './connection.ts';
 export interface StateSources {
   version: string;
   catalog: Catalog;
+  hosts: RemoteHosts;
   login: LoginEnvironment;
   packs: Packs;
   projects: Projects;
@@ -26,8 +28,8 @@ export class StateFeed {
 
   constructor(sources: StateSources) {
     this.#sources = sources;
-    const { catalog, login, packs, projects, sessions, settings } = sources;
-    for (const { changed } of [catalog, login, packs, projects, settings]) {
+    const { catalog, hosts, login, packs, projects, sessions, settings } = sources;
+    for (const { changed } of [catalog, hosts, login, packs, projects, settings]) {
       changed.on(() => this.broadcast('state', this.#allButSessions()));
     }
     sessions.changed.on(({ view }) => this.broadcast('session', view));
@@ -55,10 +57,11 @@ export class StateFeed {
   }
 
   #allButSessions(): Omit<HostState, 'sessions'> {
-    const { version, catalog, login, packs, projects, settings } = this.#sources;
+    const { version, catalog, hosts, login, packs, projects, settings } = this.#sources;
     return {
       version,
       projects: projects.all(),
+      hosts: hosts.all(),
       harnesses: catalog.describe(settings.value),
       packs: packs.all(),
       environment: login.state,

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import type { DiscoveryAdapter, HarnessRegistration, Probe } from '@reins/harness-sdk';
 import * as z from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import { modelName } from '../../shared/names.ts';
+import type { Program } from '../machines/machine.ts';
 import type { Store } from '../store/store.ts';
 import { Signal } from '../system/signal.ts';
 
@@ -21,20 +21,18 @@ export interface Discovered {
   discoveryProblem: string | null;
 }
 
-/** Changes when the program is replaced. Package managers reset the modification time. */
-export function programStamp(file: string): string {
-  return `${file} ${statSync(file).ctimeMs}`;
-}
-
 /** The models and roles that each CLI lists. Nothing waits for a probe: readers get the last answer. */
 export class Discovery {
   readonly changed = new Signal();
   readonly #store: Store;
+  readonly #where: string;
   readonly #run: RunProbe;
   readonly #problems = new Map<string, string>();
   readonly #running = new Map<string, Promise<void>>();
 
-  constructor(store: Store, run: RunProbe) {
+  /** `where` sets one machine's answers apart from another's. */
+  constructor(store: Store, where: string, run: RunProbe) {
+    this.#where = where;
     this.#store = store;
     this.#run = run;
   }
@@ -48,26 +46,29 @@ export class Discovery {
   }
 
   /** Never rejects. Without `force`, it runs only the probes whose answer is old or from another version. */
-  update(harness: HarnessRegistration, file: string, force: boolean): Promise<void> {
+  update(harness: HarnessRegistration, program: Program, force: boolean): Promise<void> {
     const running =
       this.#running.get(harness.id) ??
-      this.#ask(harness, file, force).finally(() => this.#running.delete(harness.id));
+      this.#ask(harness, program, force).finally(() => this.#running.delete(harness.id));
     this.#running.set(harness.id, running);
     return running;
   }
 
-  async #ask(harness: HarnessRegistration, file: string, force: boolean): Promise<void> {
+  async #ask(harness: HarnessRegistration, { path, stamp }: Program, force: boolean): Promise<void> {
     this.#problems.delete(harness.id);
     for (const kind of KINDS) {
       const probe = harness.discovery?.[kind];
       if (!probe) continue;
       try {
-        const stamp = programStamp(file);
         const cached = this.#cached(harness, kind);
         if (!force && cached?.stamp === stamp && Math.abs(Date.now() - cached.at) < FRESH_FOR_MS) continue;
-        const listed = new Set(await this.#run(file, probe));
+        const listed = new Set(await this.#run(path, probe));
         const names = [...listed].filter((name) => modelName.safeParse(name).success).slice(0, MAX_NAMES);
-        this.#store.savePreference(`discovery:${harness.id}:${kind}`, { stamp, at: Date.now(), names });
+        this.#store.savePreference(`discovery:${harness.id}:${kind}${this.#where}`, {
+          stamp,
+          at: Date.now(),
+          names,
+        });
       } catch (error) {
         this.#problems.set(
           harness.id,
@@ -79,6 +80,7 @@ export class Discovery {
   }
 
   #cached(harness: HarnessRegistration, kind: (typeof KINDS)[number]) {
-    return cachedSchema.safeParse(this.#store.preference(`discovery:${harness.id}:${kind}`)).data;
+    return cachedSchema.safeParse(this.#store.preference(`discovery:${harness.id}:${kind}${this.#where}`))
+      .data;
   }
 }

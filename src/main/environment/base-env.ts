@@ -25,7 +25,12 @@ const OUTER_TERMINAL = [
 const PROXIES = ['HTTP_PROXY', 'http_proxy', 'ALL_PROXY', 'all_proxy'];
 
 /** What every launch starts from: the user's environment, in our terminal, with no trace of a parent agent. */
-export function baseEnv(user: Env, roster: readonly HarnessRegistration[], version: string): Env {
+export function baseEnv(
+  user: Env,
+  roster: readonly HarnessRegistration[],
+  version: string,
+  platform: string,
+): Env {
   const markers = roster.flatMap((harness) => harness.parentMarkers ?? []);
   const env: Env = {
     ...omitEnv(outsideAnySession(user), [...OUTER_TERMINAL, ...markers]),
@@ -34,7 +39,7 @@ export function baseEnv(user: Env, roster: readonly HarnessRegistration[], versi
     TERM_PROGRAM: 'Reins',
     TERM_PROGRAM_VERSION: version,
   };
-  if (!env.LANG && !env.LC_ALL) env.LANG = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
+  if (!env.LANG && !env.LC_ALL) env.LANG = platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 
   // A proxy cannot reach the MCP endpoint, and must not see the token.
   const direct = env.no_proxy ?? env.NO_PROXY;

@@ -116,13 +116,13 @@ export function createHistory({
   ) {
     if (cwd === null)
       throw new ReinsError('refused', 'The transcript does not say which folder it belongs to.');
-    const existing = projects.holding(cwd);
-    const project = existing ?? projects.add(cwd);
+    const existing = await projects.holding(cwd);
+    const project = existing ?? (await projects.add(cwd));
     try {
       return (await start({ project: project.id, cwd })).view;
     } catch (error) {
       if (!existing && !sessions.all().some(({ record }) => record.projectId === project.id))
-        projects.remove(project.id);
+        await projects.remove(project);
       throw error;
     }
   }

@@ -165,7 +165,9 @@ export class Launcher {
     try {
       const probe = harness.provider.preflight?.(forwarder);
       return {
-        preflight: probe && (await this.#parts.catalog.preflight(harness, installed.file, probe)),
+        preflight:
+          probe &&
+          (await this.#parts.catalog.on(installed.machine.host).preflight(harness, installed, probe)),
         hooksProblem: null,
       };
     } catch (error) {

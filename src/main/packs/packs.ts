@@ -6,7 +6,7 @@ import type { InstalledPack } from '../../shared/config-api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import { isGitUrl } from '../../shared/git-url.ts';
 import { shortName } from '../../shared/names.ts';
-import type { LoginEnvironment } from '../environment/login-environment.ts';
+import type { Machine } from '../machines/machine.ts';
 import { realFolder } from '../projects/folders.ts';
 import type { Store } from '../store/store.ts';
 import { Signal } from '../system/signal.ts';
@@ -22,7 +22,7 @@ type PackRecord = InstalledPack & { copy: string };
 export interface PackParts {
   folder: string;
   store: Store;
-  login: LoginEnvironment;
+  local: Machine;
   /** The copies that running sessions were given. */
   inUse(): string[];
 }
@@ -60,8 +60,8 @@ export class Packs {
   }
 
   add(given: string, chosenName?: string): Promise<InstalledPack> {
-    return this.#inTurn(() => {
-      const source = isGitUrl(given) ? given : realFolder(given);
+    return this.#inTurn(async () => {
+      const source = isGitUrl(given) ? given : await realFolder(this.#parts.local, given);
       const name = chosenName ?? nameFrom(source);
       if (this.#records().some((pack) => pack.name === name)) {
         throw new ReinsError(
@@ -82,15 +82,15 @@ export class Packs {
   }
 
   async #install(name: string, source: string): Promise<InstalledPack> {
-    const { folder, login } = this.#parts;
+    const { folder, local } = this.#parts;
     const copy = newId();
     let from = source;
     if (isGitUrl(source)) {
       from = join(folder, `${copy}-clone`);
-      await login.settled();
-      await clone(source, from, login.env);
+      await local.login.settled();
+      await clone(source, from, local.login.env);
     }
-    const contents = await copyPack(realFolder(from), join(folder, copy, name));
+    const contents = await copyPack(await realFolder(local, from), join(folder, copy, name));
     const pack = { name, source, updatedAt: Date.now(), ...contents };
     this.#save(name, { ...pack, copy });
     return pack;

@@ -1,17 +1,23 @@
 import { basename } from 'node:path';
+import { formatAddress, type Place, parseAddress } from '../../shared/address.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Project } from '../../shared/model.ts';
+import type { Machines } from '../machines/machines.ts';
 import type { Store } from '../store/store.ts';
 import { Signal } from '../system/signal.ts';
 import { newId } from '../system/tokens.ts';
-import { isInside, realFolder } from './folders.ts';
+import { completeFolder, confine, isInside, realFolder } from './folders.ts';
 
+/** An address is a path on this machine, or `host:path`. */
 export class Projects {
   readonly changed = new Signal();
   readonly #store: Store;
+  readonly #machines: Machines;
 
-  constructor(store: Store) {
+  constructor(store: Store, machines: Machines) {
     this.#store = store;
+    this.#machines = machines;
+    for (const { host } of this.all()) machines.get(host);
   }
 
   all(): Project[] {
@@ -27,16 +33,34 @@ export class Projects {
     throw new ReinsError('not-found', `There is no project "${idOrName}". ${known}`);
   }
 
-  holding(path: string): Project | null {
-    const real = realFolder(path);
-    const holders = this.all().filter((project) => isInside(project.path, real));
+  /** The innermost project that holds a real path. */
+  around({ host, path }: Place): Project | null {
+    const holders = this.all().filter((project) => project.host === host && isInside(project.path, path));
     return holders.sort((a, b) => b.path.length - a.path.length)[0] ?? null;
   }
 
-  add(path: string, name?: string): Project {
-    const real = realFolder(path);
-    const existing = this.all().find((project) => project.path === real);
-    const project = existing ?? { id: newId(), name: this.#freeName(basename(real) || real), path: real };
+  async holding(address: string): Promise<Project | null> {
+    return this.around(await this.#realPlace(address));
+  }
+
+  /** The real path of a working folder in the project. It logs in to the project's host if need be. */
+  async confine(project: Project, cwd: string): Promise<string> {
+    return confine(await this.#machines.reach(project.host), project, cwd);
+  }
+
+  /** It never logs in, because it runs at every key. */
+  async complete(typed: string): Promise<string[]> {
+    const { host, path } = parseAddress(typed);
+    const machine =
+      host === null ? this.#machines.local : this.#machines.connected().find((each) => each.host === host);
+    const paths = machine ? await completeFolder(machine, path) : [];
+    return paths.map((found) => formatAddress({ host, path: found }));
+  }
+
+  async add(address: string, name?: string): Promise<Project> {
+    const { host, path } = await this.#realPlace(address);
+    const existing = this.all().find((project) => project.host === host && project.path === path);
+    const project = existing ?? { id: newId(), name: this.#freeName(basename(path) || path), host, path };
     return this.#save({ ...project, name: name ?? project.name });
   }
 
@@ -44,15 +68,25 @@ export class Projects {
     this.#save({ ...this.get(idOrName), name });
   }
 
-  remove(id: string): void {
+  async remove({ id, host }: Project): Promise<void> {
     this.#store.removeProject(id);
     this.changed.emit();
+    if (host !== null && !this.all().some((project) => project.host === host))
+      await this.#machines.remote(host).link.close(true);
+  }
+
+  async #realPlace(address: string): Promise<Place> {
+    const { host, path } = parseAddress(address);
+    return { host, path: await realFolder(await this.#machines.reach(host), path) };
   }
 
   #save(project: Project): Project {
     const rival = this.all().find(({ id, name }) => name === project.name && id !== project.id);
     if (rival)
-      throw new ReinsError('refused', `The name "${rival.name}" is taken by the project at ${rival.path}.`);
+      throw new ReinsError(
+        'refused',
+        `The name "${rival.name}" is taken by the project at ${formatAddress(rival)}.`,
+      );
     this.#store.saveProject(project);
     this.changed.emit();
     return project;

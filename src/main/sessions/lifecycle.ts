@@ -15,7 +15,6 @@ import {
 import { savedConversations } from '../launch/find-saved.ts';
 import type { Launcher, LaunchSpec } from '../launch/launcher.ts';
 import { type PolicyChoice, resumePolicy } from '../launch/policy.ts';
-import { confine } from '../projects/folders.ts';
 import type { Projects } from '../projects/projects.ts';
 import type { Configuration } from '../settings/configuration.ts';
 import { MAX_TITLE_LENGTH } from '../status/observer.ts';
@@ -56,7 +55,7 @@ export class Lifecycle {
   }
 
   async launch(input: ApiInput<'sessions.launch'>): Promise<Session> {
-    const { harness, profile } = this.#parts.catalog.profile(this.#profileFor(input));
+    const { harness, profile } = this.#parts.catalog.profile(await this.#profileFor(input));
     const prompt = input.prompt?.trim() ? input.prompt : undefined;
     if (prompt !== undefined && Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
       throw new ReinsError(
@@ -171,12 +170,12 @@ export class Lifecycle {
     });
   }
 
-  #profileFor({ profile, persona, project, variables }: ApiInput<'sessions.launch'>): string {
+  async #profileFor({ profile, persona, project, variables }: ApiInput<'sessions.launch'>): Promise<string> {
     if (profile !== undefined) return profile;
     if (persona === undefined) throw new ReinsError('invalid', 'Name a profile or a persona.');
     const { catalog, configuration, projects } = this.#parts;
     const { harness } = findPersona(
-      configuration.resolve(projects.get(project), variables).settings,
+      (await configuration.resolve(projects.get(project), variables)).settings,
       persona,
     );
     return catalog.find(harness)?.defaultProfile ?? harness;
@@ -186,14 +185,14 @@ export class Lifecycle {
   async #ground(harness: HarnessRegistration, projectName: string, folder: string, variables?: Env) {
     const { catalog, configuration, projects } = this.#parts;
     const project = projects.get(projectName);
-    const settingsNow = () => configuration.resolve(project, variables).settings;
-    if (settingsNow().harnesses[harness.id]?.enabled === false) {
+    const cwd = await projects.confine(project, folder);
+    const settingsNow = async () => (await configuration.resolve(project, variables)).settings;
+    if ((await settingsNow()).harnesses[harness.id]?.enabled === false) {
       throw new ReinsError('refused', `${harness.label} is turned off in Settings.`);
     }
-    const cwd = confine(project, folder);
-    const installed = await catalog.locate(harness);
+    const installed = await catalog.on(project.host).locate(harness);
     // Finding the CLI has waited for the login shell, whose variables are one of the layers.
-    return { harness, settings: settingsNow(), projectId: project.id, cwd, installed };
+    return { harness, settings: await settingsNow(), projectId: project.id, cwd, installed };
   }
 
   async #groundOf({ harness, record }: Session, variables?: Env) {

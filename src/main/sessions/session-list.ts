@@ -1,5 +1,6 @@
 import { ReinsError } from '../../shared/errors.ts';
 import type { Catalog } from '../catalog/catalog.ts';
+import type { Machines } from '../machines/machines.ts';
 import type { SessionRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Log } from '../system/log.ts';
@@ -14,10 +15,12 @@ export class SessionList {
   readonly #sessions = new Map<string, Session>();
   readonly #store: Store;
   readonly #catalog: Catalog;
+  readonly #machines: Machines;
   readonly #folders: string;
   readonly #log: Log;
 
-  constructor(store: Store, catalog: Catalog, folders: string, log: Log) {
+  constructor(store: Store, catalog: Catalog, machines: Machines, folders: string, log: Log) {
+    this.#machines = machines;
     this.#store = store;
     this.#catalog = catalog;
     this.#folders = folders;
@@ -72,6 +75,9 @@ export class SessionList {
     const session = new Session(record, {
       store: this.#store,
       log: this.#log,
+      machine: this.#machines.get(
+        this.#store.projects().find(({ id }) => id === record.projectId)?.host ?? null,
+      ),
       folder: this.folderFor(record.id),
       harness: this.#catalog.find(record.harness),
     });

@@ -4,6 +4,7 @@ import type { Session as SessionView } from '../../shared/model.ts';
 import { Journal } from '../callbacks/journal.ts';
 import type { TerminalFacts, TerminalInfo } from '../keeper/protocol.ts';
 import type { Keeper } from '../keepers/keeper-pool.ts';
+import type { Machine } from '../machines/machine.ts';
 import { readBranch } from '../projects/git-branch.ts';
 import { currentId } from '../status/conversation.ts';
 import { type Assessment, Observer } from '../status/observer.ts';
@@ -17,6 +18,7 @@ import type { SessionFolder } from './session-folder.ts';
 export interface SessionContext {
   store: Store;
   log: Log;
+  machine: Machine;
   folder: SessionFolder;
   /** Absent if this release does not have the session's harness. */
   harness: HarnessRegistration | undefined;
@@ -237,7 +239,7 @@ export class Session {
   }
 
   async #readBranch(): Promise<void> {
-    const branch = await readBranch(this.record.cwd);
+    const branch = await readBranch(this.#context.machine, this.record.cwd);
     if (branch === this.#branch) return;
     this.#branch = branch;
     this.refresh();

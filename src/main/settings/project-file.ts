@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { formatAddress } from '../../shared/address.ts';
 import type { ProjectFileState } from '../../shared/config-api.ts';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import type { Project } from '../../shared/model.ts';
 import type { ProjectSettings } from '../../shared/settings.ts';
+import type { Machine } from '../machines/machine.ts';
 import { isInside } from '../projects/folders.ts';
 import type { Store } from '../store/store.ts';
 import { editJsonc } from './jsonc.ts';
@@ -29,13 +29,15 @@ function visible(text: string): string {
 
 /** A project's `.reins/config.json`, read afresh for each use. Trust is bound to its exact bytes. */
 export class ProjectFile {
+  readonly #machine: Machine;
   readonly #project: Project;
   readonly #store: Store;
   readonly #roster: Roster;
   readonly #path: string;
   readonly #trustKey: string;
 
-  constructor(project: Project, store: Store, roster: Roster) {
+  constructor(machine: Machine, project: Project, store: Store, roster: Roster) {
+    this.#machine = machine;
     this.#project = project;
     this.#store = store;
     this.#roster = roster;
@@ -44,15 +46,19 @@ export class ProjectFile {
   }
 
   /** Unless the file is trusted, only the limits that were last trusted apply: an agent can edit the file. */
-  read(): { state: ProjectFileState; settings: ProjectSettings } {
+  async read(): Promise<{ state: ProjectFileState; settings: ProjectSettings }> {
     const trusted = this.#trusted();
-    const found = { path: this.#path, content: '', digest: '' };
+    const found = {
+      path: formatAddress({ host: this.#project.host, path: this.#path }),
+      content: '',
+      digest: '',
+    };
     const ignored = (status: ProjectFileState['status'], why?: string) => ({
-      state: { ...found, status, notice: why ? visible(`${this.#path} is ignored. ${why}`) : null },
+      state: { ...found, status, notice: why ? visible(`${found.path} is ignored. ${why}`) : null },
       settings: trusted?.limits ?? {},
     });
     try {
-      const bytes = this.#bytes();
+      const bytes = await this.#bytes();
       if (!bytes) return ignored('absent');
       const text = new TextDecoder().decode(bytes);
       Object.assign(found, { content: visible(text), digest: hash('sha256', bytes) });
@@ -67,8 +73,8 @@ export class ProjectFile {
     }
   }
 
-  trust(digest: string | null): void {
-    const bytes = digest === null ? undefined : this.#bytes();
+  async trust(digest: string | null): Promise<void> {
+    const bytes = digest === null ? undefined : await this.#bytes();
     if (digest !== null && digest !== (bytes && hash('sha256', bytes))) {
       throw new ReinsError('refused', `${this.#path} changed while you were reading it. Review it again.`);
     }
@@ -76,15 +82,14 @@ export class ProjectFile {
   }
 
   /** The user's own edit keeps trust, but never extends it to content that they have not seen. */
-  set(path: string[], value: unknown): void {
-    const bytes = this.#bytes();
+  async set(path: string[], value: unknown): Promise<void> {
+    const bytes = await this.#bytes();
     const wasTrusted = !bytes || hash('sha256', bytes) === this.#trusted()?.digest;
     const text = bytes ? new TextDecoder().decode(bytes) : '{}\n';
     const edited = editJsonc(text, path, value);
     if (edited === text) return;
     this.#parse(edited);
-    mkdirSync(dirname(this.#path), { recursive: true });
-    writeFileAtomic.sync(this.#path, edited);
+    await this.#machine.writeFile((await this.#realPath()) ?? this.#path, edited, 'shared');
     if (wasTrusted) this.#remember(Buffer.from(edited));
   }
 
@@ -111,15 +116,19 @@ export class ProjectFile {
   }
 
   /** The repository decides what is at this path, which may be a link, a pipe or a huge file. */
-  #bytes(): Buffer | undefined {
+  async #bytes(): Promise<Buffer | undefined> {
+    const path = await this.#realPath();
+    return path === undefined ? undefined : this.#machine.readFile(path, MAX_FILE_BYTES);
+  }
+
+  async #realPath(): Promise<string | undefined> {
+    let real: string | undefined;
     for (const path of [dirname(this.#path), this.#path]) {
-      if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
-      if (!isInside(this.#project.path, realpathSync(path))) {
+      real = (await this.#machine.resolve(path))?.path;
+      if (real === undefined) break;
+      if (!isInside(this.#project.path, real))
         throw new ReinsError('refused', `${path} is a link that leads out of the project.`);
-      }
     }
-    const stat = statSync(this.#path);
-    if (stat.isFile() && stat.size <= MAX_FILE_BYTES) return readFileSync(this.#path);
-    throw new ReinsError('refused', `It must be a plain file of at most ${MAX_FILE_BYTES} bytes.`);
+    return real;
   }
 }

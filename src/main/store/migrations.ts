@@ -6,7 +6,9 @@ export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE projects (
      id TEXT PRIMARY KEY,
      name TEXT NOT NULL UNIQUE,
-     path TEXT NOT NULL UNIQUE
+     host TEXT NOT NULL,
+     path TEXT NOT NULL,
+     UNIQUE (host, path)
    ) STRICT;
    CREATE TABLE sessions (
      id TEXT PRIMARY KEY,

@@ -12,15 +12,21 @@ export class Store {
   }
 
   projects(): Project[] {
-    const rows = this.#database.prepare('SELECT id, name, path FROM projects ORDER BY rowid').all();
-    return rows.map(({ id, name, path }) => ({ id: String(id), name: String(name), path: String(path) }));
+    const rows = this.#database.prepare('SELECT * FROM projects ORDER BY rowid').all();
+    return rows.map(({ id, name, host, path }) => ({
+      id: String(id),
+      name: String(name),
+      host: String(host) || null,
+      path: String(path),
+    }));
   }
 
-  saveProject({ id, name, path }: Project): void {
+  saveProject({ id, name, host, path }: Project): void {
     this.#run(
-      'INSERT INTO projects VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name',
+      'INSERT INTO projects VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name',
       id,
       name,
+      host ?? '',
       path,
     );
   }

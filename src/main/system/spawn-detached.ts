@@ -8,7 +8,7 @@ import { closeSync, openSync, readdirSync } from 'node:fs';
 export function spawnDetached(
   file: string,
   args: readonly string[],
-  options: Pick<SpawnOptions, 'argv0' | 'cwd' | 'env'>,
+  options: Pick<SpawnOptions, 'cwd' | 'env'>,
 ): ChildProcessWithoutNullStreams {
   // Node cannot close a descriptor for a child, but it can put another in its place.
   const nothing = openSync('/dev/null', 'r');

@@ -1,0 +1,112 @@
+import { accessSync, constants, readFileSync, realpathSync, statSync } from 'node:fs';
+import { mkdir, readdir, stat } from 'node:fs/promises';
+import { homedir, userInfo } from 'node:os';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { ReinsError } from '../../shared/errors.ts';
+import { LoginEnvironment } from '../environment/login-environment.ts';
+import type { Env } from '../system/session-env.ts';
+import { type StartOptions, startProcess } from '../system/start-process.ts';
+import {
+  type Machine,
+  notPlainFile,
+  Output,
+  type Program,
+  type RunOptions,
+  type RunResult,
+} from './machine.ts';
+
+function unlessAbsent<Result>(path: string, read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw new ReinsError('refused', `${path} cannot be opened (${code}).`);
+  }
+}
+
+function programAt(path: string): Program | undefined {
+  try {
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!found?.isFile()) return undefined;
+    accessSync(path, constants.X_OK);
+    // Package managers reset the modification time.
+    return { path, stamp: `${path} ${found.ctimeMs}` };
+  } catch {
+    return undefined;
+  }
+}
+
+/** The small reads of a launch are synchronous, which is quicker than a trip to the thread pool. */
+export class LocalMachine implements Machine {
+  readonly host = null;
+  readonly home = homedir();
+  readonly platform = process.platform;
+  readonly login: LoginEnvironment;
+  readonly #env: Env;
+
+  constructor(env: Env) {
+    this.#env = env;
+    this.login = new LoginEnvironment(this, { ...env, SHELL: env.SHELL || userInfo().shell || '/bin/sh' });
+  }
+
+  run(argv: readonly string[], options: RunOptions = {}): Promise<RunResult> {
+    const child = this.#start(argv, options);
+    const { promise, resolve, reject } = Promise.withResolvers<RunResult>();
+    const output = new Output(argv, options, reject);
+    child.stdout.on('data', output.add);
+    child.stdin.end(options.input);
+    void child.ended.then((ending) => resolve({ ...ending, stdout: output.bytes() }));
+    return promise.finally(() => {
+      output.close();
+      child.kill();
+    });
+  }
+
+  async start(argv: readonly string[], options: StartOptions = {}) {
+    return this.#start(argv, options);
+  }
+
+  async resolve(path: string) {
+    return unlessAbsent(path, () => {
+      const real = realpathSync.native(path);
+      return { path: real, isFolder: statSync(real).isDirectory() };
+    });
+  }
+
+  async listFolders(path: string): Promise<string[]> {
+    const names: string[] = [];
+    for (const entry of await readdir(path, { withFileTypes: true }).catch(() => [])) {
+      const target = entry.isSymbolicLink() ? await stat(join(path, entry.name)).catch(() => entry) : entry;
+      if (target.isDirectory()) names.push(entry.name);
+    }
+    return names;
+  }
+
+  async findProgram(command: string, searchPath = ''): Promise<Program | undefined> {
+    if (isAbsolute(command)) return programAt(command);
+    const folders = searchPath.split(delimiter).filter(isAbsolute).values();
+    return folders.map((folder) => programAt(join(folder, command))).find(Boolean);
+  }
+
+  async readFile(path: string, maxBytes: number): Promise<Buffer | undefined> {
+    const found = unlessAbsent(path, () => statSync(path, { throwIfNoEntry: false }));
+    if (found && (!found.isFile() || found.size > maxBytes)) throw notPlainFile(path, maxBytes);
+    return found && unlessAbsent(path, () => readFileSync(path));
+  }
+
+  async writeFile(
+    path: string,
+    content: Uint8Array | string,
+    mode: number | 'shared' = 0o600,
+  ): Promise<void> {
+    const isShared = mode === 'shared';
+    await mkdir(dirname(path), { recursive: true, mode: isShared ? 0o777 : 0o700 });
+    await writeFileAtomic(path, Buffer.from(content), isShared ? {} : { mode });
+  }
+
+  #start(argv: readonly string[], options: StartOptions) {
+    return startProcess(argv, { ...options, cwd: options.cwd ?? this.home, env: options.env ?? this.#env });
+  }
+}
