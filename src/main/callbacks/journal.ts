@@ -1,11 +1,10 @@
 import { existsSync, type FSWatcher, readdirSync, readFileSync, rmSync, statSync, watch } from 'node:fs';
 import { extname, join } from 'node:path';
 import { isJsonObject } from '@reins/harness-sdk';
+import { MAX_EVENT_BYTES } from '../keeper/protocol.ts';
 import type { HookEvent } from '../status/observer.ts';
 import type { Log } from '../system/log.ts';
 import { matchesToken } from '../system/tokens.ts';
-
-const MAX_EVENT_BYTES = 16 * 1024 * 1024;
 
 /** The hook events of one launch. They wait on disk, through any crash, until main has committed them. */
 export class Journal {
@@ -31,10 +30,13 @@ export class Journal {
     }
   }
 
+  hasEvents(): boolean {
+    return this.#names().length > 0;
+  }
+
   /** Hands over the waiting events, oldest first. They are deleted only if `commit` returns true. */
   drain(commit: (events: HookEvent[]) => boolean): void {
-    const names = existsSync(this.#spool) ? readdirSync(this.#spool) : [];
-    const files = names
+    const files = this.#names()
       .map((name) => join(this.#spool, name))
       .map((path) => ({ path, stat: statSync(path) }))
       .sort(
@@ -54,6 +56,10 @@ export class Journal {
 
   close(): void {
     this.#watcher?.close();
+  }
+
+  #names(): string[] {
+    return existsSync(this.#spool) ? readdirSync(this.#spool) : [];
   }
 
   #read(path: string): HookEvent['payload'] {

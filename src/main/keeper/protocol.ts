@@ -70,6 +70,9 @@ export interface SavedTerminal extends TerminalSize {
   allText: string;
 }
 
+/** A hook event in a launch's spool is refused beyond this size. */
+export const MAX_EVENT_BYTES = 16 * 1024 * 1024;
+
 export interface CallbackRequest {
   method: string;
   path: string;

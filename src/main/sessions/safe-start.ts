@@ -4,10 +4,19 @@ import type { LaunchSpec } from '../launch/launcher.ts';
 import { isIn } from '../status/conversation.ts';
 import type { SessionList } from './session-list.ts';
 
+export const MAX_LIVE_SESSIONS = 500;
+
 /** Call it with no `await` before the record is written, so that two launches cannot both pass. */
 export function requireSafeStart(sessions: SessionList, spec: Omit<LaunchSpec, 'folder'>): void {
   const { harness, conversation, cwd, settings } = spec;
-  const siblings = sessions.live().filter(({ record }) => record.harness === harness.id);
+  const live = sessions.live();
+  if (live.length >= MAX_LIVE_SESSIONS) {
+    throw new ReinsError(
+      'refused',
+      `${MAX_LIVE_SESSIONS} sessions are running, which is the most that Reins holds. Stop one first.`,
+    );
+  }
+  const siblings = live.filter(({ record }) => record.harness === harness.id);
   const danger = harness.endangersUnprompted?.(optionsOf(harness, settings.harnesses[harness.id]?.options));
   const unprompted = siblings.find(({ record }) => record.cwd === cwd && !record.conversation.saved);
   if (danger && unprompted) {

@@ -13,6 +13,7 @@ export class SessionList {
   readonly changed = new Signal<Session>();
   readonly removed = new Signal<Session>();
   readonly #sessions = new Map<string, Session>();
+  readonly #byLaunch = new Map<string, Session>();
   readonly #store: Store;
   readonly #catalog: Catalog;
   readonly #machines: Machines;
@@ -33,7 +34,12 @@ export class SessionList {
   }
 
   live(): Session[] {
-    return this.all().filter((session) => session.isLive);
+    return [...this.#byLaunch.values()];
+  }
+
+  /** The live session whose present launch this is. */
+  holding(launchId: string): Session | undefined {
+    return this.#byLaunch.get(launchId);
   }
 
   has(session: Session): boolean {
@@ -42,6 +48,8 @@ export class SessionList {
 
   /** Takes an id, or a start of one that no other shares. */
   get(id: string): Session {
+    const exact = this.#sessions.get(id);
+    if (exact) return exact;
     const [found, ...others] = this.all().filter((session) => session.id.startsWith(id));
     if (!found) throw new ReinsError('not-found', `There is no session "${id}".`);
     if (others.length > 0) throw new ReinsError('invalid', `"${id}" is the start of several session ids.`);
@@ -62,6 +70,7 @@ export class SessionList {
   remove(session: Session): void {
     this.#store.removeSession(session.id);
     this.#sessions.delete(session.id);
+    this.#byLaunch.delete(session.record.launch.id);
     session.close();
     session.folder.remove();
     this.removed.emit(session);
@@ -81,7 +90,16 @@ export class SessionList {
       folder: this.folderFor(record.id),
       harness: this.#catalog.find(record.harness),
     });
-    session.viewChanged.on(() => this.changed.emit(session));
+    const index = () => {
+      if (session.isLive) this.#byLaunch.set(record.launch.id, session);
+      else this.#byLaunch.delete(record.launch.id);
+    };
+    index();
+    // A launch's beginning and its end both change the view.
+    session.viewChanged.on(() => {
+      index();
+      this.changed.emit(session);
+    });
     this.#sessions.set(record.id, session);
     return session;
   }

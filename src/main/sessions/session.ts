@@ -24,6 +24,8 @@ export interface SessionContext {
   harness: HarnessRegistration | undefined;
 }
 
+type Fingerprint = Record<'whole' | 'vital' | 'drawn', string>;
+
 /** One entry in the user's list: its stored record, its live evidence, and the view drawn from both. */
 export class Session {
   /** After any new evidence or change, whether or not the view differs. */
@@ -41,7 +43,7 @@ export class Session {
   #journal: Journal | undefined;
   #expiry: NodeJS.Timeout | undefined;
   #branch: string | null = null;
-  #stored: { whole: string; vital: string };
+  #stored: Fingerprint;
   #operations: Promise<unknown> = Promise.resolve();
   #closed = false;
 
@@ -108,7 +110,9 @@ export class Session {
 
   observe(facts: TerminalFacts): void {
     this.facts = facts;
-    this.refresh();
+    // This is the frequent event, and without a hook it can change only a small part of the record.
+    if (this.record.launch.hasHooks && this.#journal?.hasEvents()) this.refresh();
+    else this.#publish(true);
   }
 
   /** Hooks from after `at` come from something that outlived the CLI. A stop keeps the ending it recorded. */
@@ -157,7 +161,7 @@ export class Session {
   }
 
   /** Returns whether the record was stored. A full disk must not hide a change of state. */
-  #publish(): boolean {
+  #publish(onlyDrawn = false): boolean {
     if (this.#closed) return false;
     const { record } = this;
     const status = this.#assess();
@@ -173,7 +177,7 @@ export class Session {
     }
     let stored = true;
     try {
-      this.#save();
+      if (!onlyDrawn || this.#drawnPart() !== this.#stored.drawn) this.#save();
     } catch (error) {
       this.#context.log(`Saving session ${this.id}`, error);
       stored = false;
@@ -219,7 +223,7 @@ export class Session {
   }
 
   /** `vital` is the part whose loss in a power cut could resume the wrong conversation, or with more power. */
-  #fingerprint(): { whole: string; vital: string } {
+  #fingerprint(): Fingerprint {
     const { conversation, launch } = this.record;
     const vital = [
       conversation.id,
@@ -228,7 +232,13 @@ export class Session {
       launch.id,
       launch.hooks.policy,
     ];
-    return { whole: JSON.stringify(this.record), vital: JSON.stringify(vital) };
+    return { whole: JSON.stringify(this.record), vital: JSON.stringify(vital), drawn: this.#drawnPart() };
+  }
+
+  /** All of the record that a terminal's facts can change. */
+  #drawnPart(): string {
+    const { state, titles, conversation, launch } = this.record;
+    return JSON.stringify([state, titles, conversation, launch.cameUp, launch.firstPrompt === null]);
   }
 
   #save(): void {

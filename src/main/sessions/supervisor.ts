@@ -19,18 +19,18 @@ export class Supervisor {
   readonly #sessions: SessionList;
   readonly #keepers: KeeperPool;
   readonly #log: Log;
+  /** Where each session was when it was last compared with the others. */
+  readonly #compared = new WeakMap<Session, string>();
 
   constructor(sessions: SessionList, keepers: KeeperPool, log: Log) {
     this.#sessions = sessions;
     this.#keepers = keepers;
     this.#log = log;
 
-    const holding = (id: string) =>
-      sessions.all().find((session) => session.isLive && session.record.launch.id === id);
     keepers.connected.on((rpc) => {
-      rpc.on('facts', ({ id, facts }) => holding(id)?.observe(facts));
+      rpc.on('facts', ({ id, facts }) => sessions.holding(id)?.observe(facts));
       rpc.on('exit', ({ id, exit }) => {
-        const session = holding(id);
+        const session = sessions.holding(id);
         if (session) this.#ended(session, exit);
       });
     });
@@ -94,12 +94,15 @@ export class Supervisor {
   /** Two processes in one conversation corrupt it, and a CLI's own `/resume` does not always prevent that. */
   #keepConversationToOne(session: Session): void {
     const id = currentId(session.record.conversation);
+    const place = `${session.record.launch.phase} ${id}`;
+    if (this.#compared.get(session) === place) return;
+    this.#compared.set(session, place);
     if (id === null) return;
     const isInside = ({ record }: Session) =>
       record.launch.phase === 'running' &&
       record.harness === session.record.harness &&
       currentId(record.conversation) === id;
-    const suspects = this.#sessions.all().filter(isInside);
+    const suspects = this.#sessions.live().filter(isInside);
     if (suspects.length < 2) return;
 
     // One of them may have left already, in an event that is still waiting.

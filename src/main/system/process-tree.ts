@@ -7,7 +7,9 @@ import { promisify } from 'node:util';
 const HANG_UP_GRACE_MS = 2000;
 const KILL_LIMIT_MS = 5000;
 const POLL_MS = 25;
-const MAX_LISTING_BYTES = 256 * 1024 * 1024;
+export const MAX_LISTING_BYTES = 256 * 1024 * 1024;
+/** For macOS's `ps`. `parsePs` reads what it prints. */
+export const PS_ARGS = ['-axwwE', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='];
 
 export interface ProcessEntry {
   pid: number;
@@ -28,19 +30,28 @@ export interface ProcessFamily {
   spared: readonly number[];
 }
 
+/** The processes of one machine. */
+export interface ProcessTable {
+  list(marker: string): Promise<ProcessEntry[]>;
+  signal(pids: number[], name: 'SIGHUP' | 'SIGKILL'): unknown;
+}
+
+const HERE: ProcessTable = { list: listProcesses, signal };
+
 /** Hangs up on a family of processes, kills what stays, and returns the pids that would not die. */
-export async function endProcesses(family: ProcessFamily): Promise<number[]> {
+export async function endProcesses(family: ProcessFamily, table = HERE): Promise<number[]> {
   const startedAt = performance.now();
   const known = new Map<number, string>();
   for (let root = family.root; ; root = undefined) {
-    const members = selectFamily(await listProcesses(family.marker), { ...family, root }, known);
+    const members = selectFamily(await table.list(family.marker), { ...family, root }, known);
     const elapsed = performance.now() - startedAt;
     if (members.length === 0 || elapsed > KILL_LIMIT_MS) return members.map(({ pid }) => pid);
-    for (const { pid, started } of members) {
-      if (elapsed > HANG_UP_GRACE_MS) signal(pid, 'SIGKILL');
-      else if (known.get(pid) !== started) signal(pid, 'SIGHUP');
-      known.set(pid, started);
-    }
+    const isLate = elapsed > HANG_UP_GRACE_MS;
+    const due = members
+      .filter(({ pid, started }) => isLate || known.get(pid) !== started)
+      .map(({ pid }) => pid);
+    if (due.length > 0) await table.signal(due, isLate ? 'SIGKILL' : 'SIGHUP');
+    for (const { pid, started } of members) known.set(pid, started);
     await sleep(POLL_MS);
   }
 }
@@ -61,18 +72,19 @@ export function selectFamily(
   return [...members];
 }
 
-function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name);
-  } catch {
-    // It has gone, or it is another user's and is reported if it stays.
+function signal(pids: number[], name: NodeJS.Signals): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, name);
+    } catch {
+      // It has gone, or it is another user's and is reported if it stays.
+    }
   }
 }
 
 async function listProcesses(marker: string): Promise<ProcessEntry[]> {
   if (process.platform !== 'linux') {
-    const columns = 'pid=,ppid=,pgid=,stat=,lstart=,command=';
-    const { stdout } = await promisify(execFile)('/bin/ps', ['-axwwE', '-o', columns], {
+    const { stdout } = await promisify(execFile)('/bin/ps', PS_ARGS, {
       env: { LC_ALL: 'C' },
       maxBuffer: MAX_LISTING_BYTES,
     });
@@ -86,15 +98,19 @@ async function listProcesses(marker: string): Promise<ProcessEntry[]> {
 async function readProcEntry(pid: string, marker: string): Promise<ProcessEntry | undefined> {
   // A process may end, or be another user's, at any point.
   const read = (name: string) => readFile(`/proc/${pid}/${name}`, 'latin1').catch(() => '');
-  const stat = await read('stat');
+  const entry = parseStat(await read('stat'));
+  return entry && { ...entry, marked: `\0${await read('environ')}`.includes(`\0${marker}\0`) };
+}
+
+/** Reads the text of `/proc/<pid>/stat`. A zombie counts as gone. */
+export function parseStat(stat: string): Omit<ProcessEntry, 'marked'> | undefined {
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   if (stat === '' || fields[0] === 'Z') return undefined;
   return {
-    pid: Number(pid),
+    pid: Number.parseInt(stat, 10),
     parent: Number(fields[1]),
     leader: Number(fields[3]),
     started: fields[19] ?? '',
-    marked: `\0${await read('environ')}`.includes(`\0${marker}\0`),
   };
 }
 
