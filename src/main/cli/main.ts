@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { addAccountCommands } from './account-commands.ts';
+import { addAttachCommand } from './attach/command.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { addHarnessCommands } from './harness-commands.ts';
 import { addHistoryCommands } from './history-commands.ts';
@@ -27,6 +28,7 @@ const program = new Command('reins')
 for (const add of [
   addLaunchCommands,
   addSessionCommands,
+  addAttachCommand,
   addHistoryCommands,
   addProjectCommands,
   addConfigCommands,
