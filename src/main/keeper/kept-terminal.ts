@@ -163,7 +163,7 @@ export class KeptTerminal {
     } catch (error) {
       logFault(error);
     }
-    if (this.#mirror.reportChanges !== reportChanges) this.#publish();
+    if (this.#mirror.reportChanges !== reportChanges && !this.#intake.isFlooded) this.#publish();
     this.#changed();
   }
 
