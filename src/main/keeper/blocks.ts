@@ -10,13 +10,13 @@ export const BLOCK_ROWS = 256;
 /** Rows of scrollback as parts of JSON strings, compressed. gzip members can be joined, so a save reuses them. */
 export interface Block {
   rows: number;
-  drawn: Buffer;
-  text: Buffer;
+  drawn: Uint8Array;
+  text: Uint8Array;
 }
 
 const inJsonString = (text: string) => JSON.stringify(text).slice(1, -1);
-/** zlib's result is a view of a larger buffer, which a copy lets go of. */
-const compress = (text: string) => Buffer.from(gzipSync(text, { level: 1 }));
+/** zlib's result is a view of a larger buffer, and so is a small copy that `Buffer` makes. */
+const compress = (text: string) => new Uint8Array(gzipSync(text, { level: 1 }));
 
 /** The newest row of scrollback never goes into a block, because the screen decides whether its line goes on. */
 export function packableRows(terminal: Xterm): number {

@@ -15,10 +15,8 @@ import { Viewers } from './viewers.ts';
 /** Long enough for a program to finish drawing what one key caused. */
 const FACTS_SETTLE_MS = 15;
 const FACTS_INTERVAL_MS = 100;
-/** A save waits no longer than this for the scrollback to be compressed. */
-const MAX_TIDY_MS = 500;
 /** Less tidying than this frees too little to be worth a collection. */
-const MIN_COLLECTED_STEPS = 4;
+const MIN_COLLECTED_STEPS = 20;
 
 export interface TerminalLaunch {
   start(events: ProgramEvents): Program;
@@ -48,6 +46,7 @@ export class KeptTerminal {
   #ended = false;
   #typed = false;
   #inputs = 0;
+  #tidySteps = 0;
   #outputAt = 0;
   #published = { at: Number.NEGATIVE_INFINITY, foreground: 'launched' };
   #factsTimer: NodeJS.Timeout | undefined;
@@ -73,12 +72,14 @@ export class KeptTerminal {
       isFocused: () => this.#focused,
       parse: (frame) => this.#parse(frame),
       setPaused: (paused) => this.#program.setPaused(paused),
-      floodEnded: () => this.viewers.catchUp(),
+      floodEnded: () => {
+        this.viewers.catchUp();
+        this.#publishSoon();
+      },
     });
-    this.#saver = new Saver(launch.folder, async () => {
+    this.#saver = new Saver(launch.folder, () => {
       // A job may take the terminal a while after the last output, and says nothing when it does.
       if (this.#program.foreground() !== this.#published.foreground) this.#publishSoon();
-      if (await this.#tidy()) this.viewers.complete();
       return this.#mirror.pack(false);
     });
     this.viewers = new Viewers({
@@ -211,6 +212,7 @@ export class KeptTerminal {
     clearTimeout(this.#factsTimer);
     this.#factsTimer = undefined;
     this.#published.at = performance.now();
+    this.#owner.scheduler.addChore(this.#tidy);
     this.#owner.facts(() => {
       const facts = this.#currentFacts();
       this.#published.foreground = facts.foreground;
@@ -218,19 +220,16 @@ export class KeptTerminal {
     });
   }
 
-  /** Compresses the scrollback in short slices, and says whether that was finished. A flood would undo the work. */
-  async #tidy(): Promise<boolean> {
-    const deadline = performance.now() + MAX_TIDY_MS;
-    let steps = 0;
-    while (!this.#intake.isFlooded && performance.now() < deadline) {
-      if (!(await this.#owner.scheduler.inTurn(() => this.#mirror.tidy()))) {
-        if (steps >= MIN_COLLECTED_STEPS) collectSoon();
-        return true;
-      }
-      steps++;
-    }
+  /** One step of compressing the scrollback. A flood would undo the work. */
+  readonly #tidy = (): boolean => {
+    if (this.#ended || this.#intake.isFlooded) return false;
+    this.#tidySteps++;
+    if (this.#mirror.tidy()) return true;
+    this.viewers.complete();
+    if (this.#tidySteps >= MIN_COLLECTED_STEPS) collectSoon();
+    this.#tidySteps = 0;
     return false;
-  }
+  };
 
   async #end(exit: TerminalExit): Promise<void> {
     this.#intake.end();

@@ -28,13 +28,13 @@ async function replaceFile(path: string, content: Buffer | string): Promise<void
 /** Keeps one terminal's files on disk, with one write at a time. */
 export class Saver {
   readonly #folder: string;
-  readonly #pack: () => Promise<Packed>;
+  readonly #pack: () => Packed;
   #timer: NodeJS.Timeout | undefined;
   #writing: Promise<void> | undefined;
   #stale = false;
   #finished = false;
 
-  constructor(folder: string, pack: () => Promise<Packed>) {
+  constructor(folder: string, pack: () => Packed) {
     this.#folder = folder;
     this.#pack = pack;
   }
@@ -65,7 +65,7 @@ export class Saver {
 
   async #save(): Promise<void> {
     this.#stale = false;
-    const { bytes, complete } = await this.#pack();
+    const { bytes, complete } = this.#pack();
     this.#stale ||= !complete;
     await replaceFile(join(this.#folder, SAVED_TERMINAL_FILE), bytes);
   }

@@ -16,6 +16,20 @@ export interface Sliced {
  */
 export class Scheduler {
   readonly #waiting = new Set<Sliced>();
+  readonly #chores = new Set<() => boolean>();
+  readonly #choreRunner: Sliced = {
+    focused: false,
+    runSlice: () => {
+      const [step] = this.#chores;
+      let more = false;
+      try {
+        more = step?.() ?? false;
+      } finally {
+        if (step && !more) this.#chores.delete(step);
+      }
+      return this.#chores.size > 0;
+    },
+  };
   #turn: NodeJS.Immediate | undefined;
   #yielding: NodeJS.Timeout | undefined;
   #typedAt = Number.NEGATIVE_INFINITY;
@@ -25,15 +39,10 @@ export class Scheduler {
     if (work.focused || !this.#yielding) this.#schedule();
   }
 
-  /** Runs one short step of background work when its turn comes. */
-  inTurn<Result>(step: () => Result): Promise<Result> {
-    return new Promise((resolve) => {
-      const runSlice = () => {
-        resolve(Promise.try(step));
-        return false;
-      };
-      this.add({ focused: false, runSlice });
-    });
+  /** Repeats a short step until it returns false. Chores hold memory while they run, so they go one at a time. */
+  addChore(step: () => boolean): void {
+    this.#chores.add(step);
+    this.add(this.#choreRunner);
   }
 
   typed(): void {

@@ -12,7 +12,7 @@ import type { PlainLines } from './plain-lines.ts';
 import { createHeadless, historyText } from './screen.ts';
 
 /** A smaller block would cost more than its rows. */
-const MIN_BLOCK_ROWS = 64;
+const MIN_BLOCK_ROWS = 32;
 /** About a millisecond of parsing at worst, and too little to overflow a scrollback. */
 const PARSE_STEP_LENGTH = 2048;
 

@@ -28,6 +28,7 @@ interface Line {
   length: number;
   resize(cols: number, fill: unknown): boolean;
   clone(blank?: boolean): Line;
+  copyFrom(source: Line, blank: boolean): void;
 }
 
 interface Buffer {
@@ -106,6 +107,8 @@ interface Core {
 
 const coreOf = (terminal: Xterm) => (terminal as unknown as { _core: Core })._core;
 
+/** Longer text would grow xterm's buffer for good, to half a megabyte. */
+const PARSE_BUFFER_LENGTH = 4096;
 /** The terminal whose output is being parsed. */
 let parsing: Core | undefined;
 
@@ -114,7 +117,8 @@ export function parse(terminal: Xterm, data: string): void {
   const core = coreOf(terminal);
   try {
     parsing = core;
-    core._inputHandler.parse(data);
+    for (let at = 0; at < data.length; at += PARSE_BUFFER_LENGTH)
+      core._inputHandler.parse(data.slice(at, at + PARSE_BUFFER_LENGTH));
   } catch (error) {
     core._inputHandler._parser.reset();
     throw error;
@@ -127,7 +131,11 @@ export function parse(terminal: Xterm, data: string): void {
 /** Large enough that an allocator maps it by itself, and so can give it back to the system. */
 const SLAB_WORDS = 64 * 1024;
 /** A terminal with less scrollback would leave most of a slab unused. */
-const MIN_SLAB_HISTORY = 100;
+const MIN_SLAB_HISTORY = 500;
+const MAX_SPARE_ROWS = 1000;
+/** Rows that `dropHistory` took. Allocating one costs more than parsing its text. */
+const spareRows: Line[] = [];
+const isInSlab = (row: Line) => row._data.buffer.byteLength === SLAB_WORDS * 4;
 const amendedRows = new WeakSet<object>();
 const freeSlabs = new WeakMap<Buffer, { slab: ArrayBuffer; used: number }>();
 
@@ -144,9 +152,11 @@ function allocateRowsInSlabs(sample: Line): void {
 
   prototype.clone = function (blank) {
     const buffer = parsing?.buffers.active;
-    if (!buffer || !blank || buffer.scrollTop > 0 || buffer.ybase < MIN_SLAB_HISTORY) {
-      return clone.call(this, blank);
-    }
+    if (!buffer || !blank) return clone.call(this, blank);
+    const spare = spareRows.pop();
+    spare?.copyFrom(this, true);
+    if (spare) return spare;
+    if (buffer.scrollTop > 0 || buffer.ybase < MIN_SLAB_HISTORY) return clone.call(this, true);
     const words = this._data.length;
     let free = freeSlabs.get(buffer);
     if (!free || free.used + words > SLAB_WORDS) {
@@ -162,8 +172,7 @@ function allocateRowsInSlabs(sample: Line): void {
   };
   // A row that grows would take the rest of its buffer for its own.
   prototype.resize = function (cols, fill) {
-    if (cols > this.length && this._data.buffer.byteLength === SLAB_WORDS * 4)
-      this._data = this._data.slice();
+    if (cols > this.length && isInSlab(this)) this._data = this._data.slice();
     return resize.call(this, cols, fill);
   };
 }
@@ -314,8 +323,12 @@ export function markCursorRowWrapped(terminal: Xterm): void {
 export function dropHistory(terminal: Xterm, most: number): number {
   const { normal } = coreOf(terminal).buffers;
   const count = Math.min(most, normal.ybase);
-  // xterm's ring would hold on to them until it came round again.
-  for (let row = 0; row < count; row++) normal.lines.set(row, undefined);
+  for (let row = 0; row < count; row++) {
+    const line = normal.lines.get(row);
+    if (spareRows.length < MAX_SPARE_ROWS && !isInSlab(line)) spareRows.push(line);
+    // xterm's ring would hold on to it until it came round again.
+    normal.lines.set(row, undefined);
+  }
   normal.lines.trimStart(count);
   normal.ybase -= count;
   normal.ydisp = normal.ybase;
