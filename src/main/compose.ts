@@ -31,6 +31,7 @@ import { Store } from './store/store.ts';
 import type { DataFolder } from './system/data-folder.ts';
 import { fileLog } from './system/log.ts';
 import { outsideAnySession } from './system/session-env.ts';
+import { createTerminalFileHandlers } from './terminal-files/handlers.ts';
 import { ViewHub } from './views/view-hub.ts';
 
 export const RENDERER_FOLDER = join(import.meta.dirname, '../renderer');
@@ -133,6 +134,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const handlers = {
     ...createHandlers({ ...parts, serve, quit }),
     ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
+    ...createTerminalFileHandlers(sources, machines),
     ...history.handlers,
     ...hosts.handlers,
   };

@@ -10,3 +10,8 @@ export const id = z.string().min(1).max(200);
 export const size = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) });
 /** The message of a `needs-consent` error that the user has agreed to. */
 export const consent = z.string().optional();
+export const path = z
+  .string()
+  .min(1)
+  .max(4096)
+  .regex(/^[^\0]*$/, 'A path cannot hold a NUL byte');

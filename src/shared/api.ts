@@ -1,6 +1,6 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
-import { consent, id, method, size } from './api-method.ts';
+import { consent, id, method, path, size } from './api-method.ts';
 import { CONFIG_API, variables } from './config-api.ts';
 import { HISTORY_API, type HistoryEvents } from './history-api.ts';
 import { type Layout, layoutSchema } from './layout.ts';
@@ -8,17 +8,13 @@ import { type Delivery, type HostState, type Project, SESSION_STATES, type Sessi
 import { effortName, modelName } from './names.ts';
 import { REMOTE_API } from './remote-api.ts';
 import type { TerminalFrame } from './terminal/stream.ts';
+import { TERMINAL_API } from './terminal-api.ts';
 
 /** Linux allows 128 KiB in one argv word. */
 export const MAX_PROMPT_BYTES = 120_000;
 const MAX_INPUT_LENGTH = 8_000_000;
 const MAX_WAIT_MS = 2 ** 31 - 1;
 
-const path = z
-  .string()
-  .min(1)
-  .max(4096)
-  .regex(/^[^\0]*$/, 'A path cannot hold a NUL byte');
 const title = z.string().trim().max(200);
 const host = id.nullable().default(null);
 const policy = z.enum(POLICIES);
@@ -114,8 +110,11 @@ export const API = {
     timeoutMs: z.number().min(0).max(MAX_WAIT_MS).optional(),
   }),
 
-  /** Frames follow as `terminal` events. An ended session gives one snapshot, of its last screen. */
-  'terminal.attach': method()({ id, view }),
+  /**
+   * Frames follow as `terminal` events. An ended session gives one snapshot, of its last screen. Without
+   * `scrollback`, a running one's snapshots hold only the screen.
+   */
+  'terminal.attach': method()({ id, view, scrollback: z.boolean().default(true) }),
   'terminal.detach': method()({ view }),
   /** The view has parsed every frame up to `seq`. A view that stops saying so is skipped ahead. */
   'terminal.ack': method()({ view, seq: z.int().nonnegative() }),
@@ -137,6 +136,7 @@ export const API = {
   ...CONFIG_API,
   ...HISTORY_API,
   ...REMOTE_API,
+  ...TERMINAL_API,
 };
 
 export type ApiName = keyof typeof API;

@@ -7,6 +7,8 @@ export const IPC_CHANNEL = 'reins';
 export interface DesktopBridge {
   send(call: RpcCall): void;
   onMessage(listener: (message: RpcMessage) => void): void;
+  /** Where a dropped or pasted file is on this machine. Empty if it is not on disk. */
+  pathOf(file: object): string;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
 import { effortName, modelName, shortName } from './names.ts';
+import { FONT_SIZES } from './terminal-limits.ts';
 
 const MAX_GUIDANCE_LENGTH = 8000;
 
@@ -56,7 +57,27 @@ const harnessSettings = z.strictObject({
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
-  fontSize: z.int().min(8).max(32).default(13).describe("The terminal's font size in pixels."),
+  fontSize: z
+    .int()
+    .min(FONT_SIZES.min)
+    .max(FONT_SIZES.max)
+    .default(13)
+    .describe("The terminal's font size in pixels."),
+  fontFamily: z
+    .string()
+    .regex(/^[^"'\\,;{}\p{Cc}]{0,100}$/u, 'Give the name of one font, without quotes')
+    .default('')
+    .describe('An installed monospace font for terminals. The default is the bundled one.'),
+  optionAsAlt: z
+    .boolean()
+    .default(false)
+    .describe('On macOS, Option is Alt in terminals and types no characters.'),
+  editor: z
+    .string()
+    .trim()
+    .max(2000)
+    .default('')
+    .describe('The command that opens a file from a terminal. It may hold {file}, {line} and {column}.'),
   defaultPolicy: policy.default('ask').describe('The policy for launches that name none.'),
   maxPolicy: policy
     .default('unrestricted')

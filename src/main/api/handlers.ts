@@ -3,6 +3,7 @@ import { ReinsError } from '../../shared/errors.ts';
 import type { HISTORY_API } from '../../shared/history-api.ts';
 import { layoutSchema } from '../../shared/layout.ts';
 import type { REMOTE_API } from '../../shared/remote-api.ts';
+import type { TERMINAL_API } from '../../shared/terminal-api.ts';
 import type { InputQueues } from '../input/input-queues.ts';
 import type { KeeperPool } from '../keepers/keeper-pool.ts';
 import type { Machines } from '../machines/machines.ts';
@@ -39,7 +40,7 @@ export interface HandlerParts extends StateSources {
 
 export function createHandlers(
   parts: HandlerParts,
-): Omit<Handlers, keyof typeof HISTORY_API | keyof typeof CONFIG_API | keyof typeof REMOTE_API> {
+): Omit<Handlers, keyof (typeof HISTORY_API & typeof CONFIG_API & typeof REMOTE_API & typeof TERMINAL_API)> {
   const { feed, keepers, lifecycle, projects, sessions, store } = parts;
   const local = ({ caller }: CallContext) => {
     if (caller === 'browser') throw new ReinsError('refused', 'This cannot be done from a browser.');
@@ -122,14 +123,14 @@ export function createHandlers(
     'sessions.wait': ({ id, states, timeoutMs }, { closed }) =>
       waitForState(sessions.get(id), states, timeoutMs, closed),
 
-    'terminal.attach': ({ id, view }, context) => {
+    'terminal.attach': ({ id, view, scrollback }, context) => {
       const session = sessions.get(id);
       detach(context, view);
       if (context.views.size >= MAX_VIEWS)
         throw new ReinsError('refused', `${MAX_VIEWS} views are attached already.`);
       context.views.set(
         view,
-        parts.viewHub.open(session, (frame) => context.emit('terminal', { view, frame })),
+        parts.viewHub.open(session, (frame) => context.emit('terminal', { view, frame }), scrollback),
       );
     },
     'terminal.detach': ({ view }, context) => detach(context, view),

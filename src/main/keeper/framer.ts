@@ -2,6 +2,8 @@
 export const MAX_SEQUENCE_LENGTH = 128 * 1024;
 /** Enough of an overlong sequence to leave the parser in the same state. */
 const KEPT_LENGTH = 256;
+/** Without it, a copied text that has lost its middle would still be valid base64. */
+const CUT_MARK = '…';
 const CANCEL = '\x18';
 
 /** The controls that a parser acts on, or ignores, in the middle of a sequence. */
@@ -45,7 +47,8 @@ export class Framer {
     this.#held = text.slice(end);
     if (this.#held.length <= MAX_SEQUENCE_LENGTH) return text.slice(0, end);
     const last = lastIntroducer(text, text.length);
-    this.#held = text.slice(last, last + KEPT_LENGTH);
+    const kept = text.slice(last, last + KEPT_LENGTH);
+    this.#held = kept.startsWith('\x1b]') ? kept + CUT_MARK : kept;
     return text.slice(0, last) + CANCEL;
   }
 }

@@ -9,6 +9,12 @@ const FLOOD_PICTURE_MS = 100;
 
 type Update = { kind: 'output'; data: string } | ({ kind: 'resize' } & TerminalSize);
 
+/** A long text for the clipboard looks like a flood, and no snapshot would hold it. It always starts its frame. */
+function copyRequestIn(update: Update): Update | undefined {
+  const data = update.kind === 'output' && /^\x1b\]52;[^\x07\x1b]*(\x07|\x1b\\)/.exec(update.data)?.[0];
+  return data ? { kind: 'output', data } : undefined;
+}
+
 interface Viewer {
   wantsScrollback: boolean;
   /** Its last snapshot left out some scrollback. */
@@ -70,9 +76,10 @@ export class Viewers {
       // A resize can bring back to the screen rows that the view does not have.
       const cannotFollow = update.kind === 'resize' && viewer.partial;
       viewer.behind ||= cannotFollow || this.#source.isFlooded() || viewer.owed > MAX_UNACKED_LENGTH;
-      if (viewer.behind) continue;
-      const cost = FRAME_COST + (update.kind === 'output' ? update.data.length : 0);
-      this.#send(view, viewer, { ...update, seq: ++viewer.seq }, cost);
+      const sent = viewer.behind ? copyRequestIn(update) : update;
+      if (!sent || viewer.owed > MAX_UNACKED_LENGTH) continue;
+      const cost = FRAME_COST + (sent.kind === 'output' ? sent.data.length : 0);
+      this.#send(view, viewer, { ...sent, seq: ++viewer.seq }, cost);
     }
   }
 

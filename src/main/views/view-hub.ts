@@ -22,7 +22,7 @@ export class ViewHub {
     keepers.connected.on((rpc) => rpc.on('frame', ({ view, frame }) => this.#sinks.get(view)?.(frame)));
   }
 
-  open(session: Session, sink: (frame: TerminalFrame) => void, scrollback = true): View {
+  open(session: Session, sink: (frame: TerminalFrame) => void, scrollback: boolean): View {
     let link: { keeper: Keeper; id: string; view: number } | undefined;
     /** The launch that the viewer has been given a snapshot of. */
     let shown: string | undefined;

@@ -19,6 +19,9 @@ const SYMBOLS: Record<string, string> = {
   ArrowDown: '↓',
 };
 
+/** These go by the character typed and need no Shift: Ctrl+Shift+- is Ctrl+_, which programs take for undo. */
+const ZOOM_KEYS: Record<string, string[]> = { '+': ['+', '='], '-': ['-'], '0': ['0'] };
+
 function needsAlt(key: string, { browser }: Platform): boolean {
   return browser && RESERVED_BY_BROWSERS.includes(key);
 }
@@ -32,16 +35,17 @@ function nameOf({ key, code }: KeyPress): string {
 export function isShortcut(press: KeyPress, key: string, platform: Platform): boolean {
   const { mac } = platform;
   return (
-    nameOf(press) === key &&
+    (ZOOM_KEYS[key]?.includes(press.key) ?? (nameOf(press) === key && press.shiftKey === !mac)) &&
     press.metaKey === mac &&
     press.ctrlKey === !mac &&
-    press.shiftKey === !mac &&
     press.altKey === needsAlt(key, platform)
   );
 }
 
 export function describeShortcut(key: string, platform: Platform): string {
   const alt = needsAlt(key, platform);
-  const modifiers = platform.mac ? `${alt ? '⌥' : ''}⌘` : `Ctrl+${alt ? 'Alt+' : ''}Shift+`;
+  const modifiers = platform.mac
+    ? `${alt ? '⌥' : ''}⌘`
+    : `Ctrl+${alt ? 'Alt+' : ''}${key in ZOOM_KEYS ? '' : 'Shift+'}`;
   return modifiers + (SYMBOLS[key] ?? key);
 }

@@ -1,4 +1,5 @@
 import {
+  ALargeSmall,
   ArrowDown,
   ArrowLeft,
   ArrowRight,
@@ -35,6 +36,8 @@ import {
   TextSearch,
   Trash2,
   X,
+  ZoomIn,
+  ZoomOut,
 } from 'lucide-react';
 import type { Project, Session } from '../../shared/model.ts';
 import { currentScheme } from '../app/theme.ts';
@@ -46,6 +49,7 @@ import { canSplit, closePane, selectPane, split, useLayout } from '../layout/lay
 import { growPane, neighbourOf, type Side } from '../layout/tree.ts';
 import * as sessions from '../sessions/actions.ts';
 import { focusSidebar } from '../sidebar/sidebar-focus.ts';
+import { resetZoom, zoom } from '../terminal/font.ts';
 import { focusPane } from '../ui/focus.ts';
 import { openDialog, type RenamePlace, useOverlays } from '../ui/overlays.ts';
 import { useErrors } from '../ui/toasts.tsx';
@@ -151,6 +155,9 @@ const TABLE = {
     key: 'F',
     action: ({ session }) => session && (() => find(session)),
   },
+  'zoom-in': { title: 'Zoom terminals in', icon: ZoomIn, key: '+', action: () => () => zoom(1) },
+  'zoom-out': { title: 'Zoom terminals out', icon: ZoomOut, key: '-', action: () => () => zoom(-1) },
+  'zoom-reset': { title: 'Reset zoom', icon: ALargeSmall, key: '0', action: () => resetZoom },
   'open-beside': {
     title: 'Open in a split',
     icon: Columns2,

@@ -1,7 +1,6 @@
 import { memo, useLayoutEffect } from 'react';
 import type { Session } from '../../shared/model.ts';
-import { useScheme } from '../app/theme.ts';
-import { useHost, useSession } from '../host/host-store.ts';
+import { useSession } from '../host/host-store.ts';
 import { Launcher } from '../launcher/launcher.tsx';
 import { EndedBar } from '../sessions/ended-bar.tsx';
 import { markSeen } from '../sessions/seen.ts';
@@ -30,7 +29,7 @@ export const PaneView = memo(function PaneView({ id, sessionId }: { id: string; 
     >
       <PaneHeader paneId={id} session={session} />
       <div className="pane-body">
-        {session && <SessionView key={session.id} session={session} focused={focused && !covered} />}
+        {session && <SessionView session={session} focused={focused && !covered} />}
         {hasLauncher && <Launcher paneId={id} focused={focused} />}
         {!session && !hasLauncher && <p className="pane-empty">Click to start a session here</p>}
       </div>
@@ -40,8 +39,6 @@ export const PaneView = memo(function PaneView({ id, sessionId }: { id: string; 
 
 function SessionView({ session, focused }: { session: Session; focused: boolean }) {
   const { id, finishedAt } = session;
-  const scheme = useScheme();
-  const fontSize = useHost((host) => host.settings.fontSize);
   const findOpen = useOverlays((overlays) => overlays.finding === id);
   const visible = usePageVisible();
   useLayoutEffect(() => {
@@ -55,13 +52,11 @@ function SessionView({ session, focused }: { session: Session; focused: boolean 
           sessionId={id}
           live={session.end === null}
           focused={focused}
-          scheme={scheme}
-          fontSize={fontSize}
           findOpen={findOpen}
           onFindClose={() => useOverlays.setState({ finding: null })}
         />
       </div>
-      {session.end && <EndedBar session={session} end={session.end} />}
+      {session.end && <EndedBar key={id} session={session} end={session.end} />}
     </>
   );
 }

@@ -69,11 +69,13 @@ interface TextRowProps {
   note: string;
   value: string;
   placeholder?: string;
+  oneLine?: boolean;
   save(text: string): Promise<boolean>;
 }
 
 /** Saves when the field loses the focus. Text that the host refuses stays, to be corrected. */
-export function TextRow({ label, note, value, placeholder, save }: TextRowProps) {
+export function TextRow({ label, note, value, placeholder, oneLine, save }: TextRowProps) {
+  const Control = oneLine ? 'input' : 'textarea';
   const [edited, setEdited] = useState<string>();
   const [refused, setRefused] = useState(false);
   async function commit() {
@@ -84,7 +86,7 @@ export function TextRow({ label, note, value, placeholder, save }: TextRowProps)
   }
   return (
     <Row label={label} note={note} stacked>
-      <textarea
+      <Control
         className="input"
         aria-label={label}
         aria-invalid={refused}
@@ -93,6 +95,7 @@ export function TextRow({ label, note, value, placeholder, save }: TextRowProps)
         value={edited ?? value}
         onChange={(event) => setEdited(event.target.value)}
         onBlur={commit}
+        onKeyDown={({ key }) => oneLine && key === 'Enter' && commit()}
       />
     </Row>
   );

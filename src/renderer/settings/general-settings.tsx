@@ -1,9 +1,10 @@
 import { POLICIES } from '@reins/harness-sdk';
 import { policyChoice } from '../harnesses/policies.tsx';
 import { useHost } from '../host/host-store.ts';
+import { IS_MAC } from '../terminal/keys.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Select } from '../ui/select.tsx';
-import { Row, saveSetting, TextRow } from './fields.tsx';
+import { Row, SwitchRow, saveSetting, TextRow } from './fields.tsx';
 
 const THEMES = [
   { value: 'system', label: 'Match the system' },
@@ -45,6 +46,30 @@ export function GeneralSettings() {
           onChange={(size) => saveSetting(['fontSize'], Number(size))}
         />
       </Row>
+      <TextRow
+        oneLine
+        label="Terminal font"
+        note="The name of an installed monospace font."
+        placeholder="Cascadia Code"
+        value={settings.fontFamily}
+        save={(text) => saveSetting(['fontFamily'], text.trim() || undefined)}
+      />
+      {IS_MAC && (
+        <SwitchRow
+          label="Option as Alt"
+          note="Option then sends shortcuts to terminal programs, and types no characters such as @."
+          path={['optionAsAlt']}
+          value={settings.optionAsAlt}
+        />
+      )}
+      <TextRow
+        oneLine
+        label="Editor"
+        note="Opens the files that you click in a terminal. If empty, Reins looks for one."
+        placeholder="code --goto {file}:{line}:{column}"
+        value={settings.editor}
+        save={(text) => saveSetting(['editor'], text.trim() || undefined)}
+      />
       {policyRow('defaultPolicy', 'Default policy', 'What a new agent may do without asking.')}
       {policyRow(
         'maxPolicy',

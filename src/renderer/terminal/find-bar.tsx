@@ -1,11 +1,11 @@
 import { CaseSensitive, ChevronDown, ChevronUp, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
-import { MAX_MATCHES, type SessionView } from './session-view.ts';
-import { matchColorsFor, type Scheme } from './theme.ts';
+import { useScheme } from '../app/theme.ts';
+import { type Display, MAX_MATCHES } from './display.ts';
+import { matchColorsFor } from './theme.ts';
 
 interface Props {
-  view: SessionView;
-  scheme: Scheme;
+  display: Display;
   onClose(): void;
 }
 
@@ -15,8 +15,10 @@ function describe({ resultIndex, resultCount }: { resultIndex: number; resultCou
   return resultIndex < 0 ? `${total} matches` : `${resultIndex + 1} of ${total}`;
 }
 
-export function FindBar({ view, scheme, onClose }: Props) {
-  const { search, terminal } = view;
+export function FindBar({ display, onClose }: Props) {
+  const { search, terminal } = display;
+  const scheme = useScheme();
+  const [ready, setReady] = useState(false);
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState(() => terminal.getSelection().split('\n', 1)[0] ?? '');
   const [caseSensitive, setCaseSensitive] = useState(false);
@@ -29,12 +31,14 @@ export function FindBar({ view, scheme, onClose }: Props) {
     return () => listener.dispose();
   }, [search]);
 
+  useEffect(() => display.withScrollback(() => setReady(true)), [display]);
+
   // A search starts at the newest output, which is where the user is.
   useEffect(() => {
     terminal.clearSelection();
-    if (text) search.findPrevious(text, { caseSensitive, decorations: matchColorsFor(scheme) });
+    if (text && ready) search.findPrevious(text, { caseSensitive, decorations: matchColorsFor(scheme) });
     return () => search.clearDecorations();
-  }, [search, terminal, text, caseSensitive, scheme]);
+  }, [search, terminal, ready, text, caseSensitive, scheme]);
 
   const step = (direction: 'findNext' | 'findPrevious') => {
     if (text) search[direction](text, { caseSensitive, decorations: matchColorsFor(scheme) });
@@ -71,7 +75,7 @@ export function FindBar({ view, scheme, onClose }: Props) {
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
-      <output>{text && describe(results)}</output>
+      <output>{text && ready && describe(results)}</output>
       {buttons.map(({ label, Icon, run, on }) => (
         <button
           key={label}

@@ -1,44 +1,33 @@
 import { ContextMenu } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
-import { copySelection, IS_MAC } from './keys.ts';
-import type { SessionView } from './session-view.ts';
-
-const CHORD = IS_MAC ? '⌘' : 'Ctrl+Shift+';
-const NOTICE_MS = 5000;
-
-async function paste({ terminal, notices }: SessionView): Promise<void> {
-  try {
-    terminal.paste(await navigator.clipboard.readText());
-  } catch {
-    notices.setState({ problem: `This page may not read the clipboard. Press ${CHORD}V to paste.` });
-    setTimeout(() => notices.setState({ problem: undefined }), NOTICE_MS);
-  }
-}
+import type { Display } from './display.ts';
+import { copySelection, selectAll } from './keys.ts';
+import { CHORD, pasteClipboard } from './paste.ts';
 
 interface Props {
-  view: SessionView | undefined;
+  display: Display | undefined;
   live: boolean;
   children: ReactNode;
 }
 
-export function TerminalMenu({ view, live, children }: Props) {
+export function TerminalMenu({ display, live, children }: Props) {
   const [hasSelection, setHasSelection] = useState(false);
-  const chosen = useRef<(view: SessionView) => unknown>(undefined);
-  const items: { label: string; key: string; enabled: boolean; run(view: SessionView): unknown }[] = [
-    { label: 'Copy', key: 'C', enabled: hasSelection, run: ({ terminal }) => copySelection(terminal) },
-    { label: 'Paste', key: 'V', enabled: live, run: paste },
-    { label: 'Select all', key: 'A', enabled: true, run: ({ terminal }) => terminal.selectAll() },
+  const chosen = useRef<(display: Display) => unknown>(undefined);
+  const items: { label: string; key: string; enabled: boolean; run(display: Display): unknown }[] = [
+    { label: 'Copy', key: 'C', enabled: hasSelection, run: copySelection },
+    { label: 'Paste', key: 'V', enabled: live, run: pasteClipboard },
+    { label: 'Select all', key: 'A', enabled: true, run: selectAll },
   ];
   // The menu traps the focus while it is open, so the choice is carried out afterwards.
   const onClosed = (event: Event) => {
     event.preventDefault();
-    view?.terminal.focus();
-    if (view) chosen.current?.(view);
+    display?.terminal.focus();
+    if (display) chosen.current?.(display);
     chosen.current = undefined;
   };
 
   return (
-    <ContextMenu.Root onOpenChange={() => setHasSelection(view?.terminal.hasSelection() ?? false)}>
+    <ContextMenu.Root onOpenChange={() => setHasSelection(display?.terminal.hasSelection() ?? false)}>
       <ContextMenu.Trigger asChild>{children}</ContextMenu.Trigger>
       <ContextMenu.Portal>
         <ContextMenu.Content className="menu" collisionPadding={8} onCloseAutoFocus={onClosed}>

@@ -1,23 +1,25 @@
-import { useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
+import { CopyButton } from '../ui/copy-button.tsx';
+import type { Display } from './display.ts';
 import { FindBar } from './find-bar.tsx';
+import { useFontsReady } from './font.ts';
 import { IS_MAC } from './keys.ts';
-import { fontsReady } from './measure.ts';
-import { hideView, showView } from './recent-views.ts';
-import type { SessionView, ViewOptions } from './session-view.ts';
+import { releaseDisplay, takeDisplay } from './spare-display.ts';
 import { TerminalMenu } from './terminal-menu.tsx';
 import './terminal.css';
 
-interface Props extends ViewOptions {
+interface Props {
   sessionId: string;
+  live: boolean;
   /** Takes the keyboard whenever it turns true. */
   focused: boolean;
   findOpen: boolean;
   onFindClose(): void;
 }
 
-function Notices({ view }: { view: SessionView }) {
-  const { link, problem } = useStore(view.notices);
+function Notices({ display }: { display: Display }) {
+  const { link, problem, message } = useStore(display.notices);
   if (problem) {
     return (
       <p className="terminal-notice" role="alert">
@@ -25,45 +27,52 @@ function Notices({ view }: { view: SessionView }) {
       </p>
     );
   }
-  if (!link) return null;
+  if (link) {
+    return (
+      <p className="terminal-notice" role="tooltip">
+        <span className="terminal-link">{link}</span>
+        <span className="terminal-hint">{IS_MAC ? '⌘' : 'Ctrl+'}click to open</span>
+      </p>
+    );
+  }
+  if (!message) return null;
   return (
-    <p className="terminal-notice" role="tooltip">
-      <span className="terminal-link">{link}</span>
-      <span className="terminal-hint">{IS_MAC ? '⌘' : 'Ctrl+'}click to open</span>
-    </p>
+    <output className="terminal-notice terminal-message">
+      {message.text}
+      {message.offer && <CopyButton key={message.offer} text={message.offer} label="Copy the text" />}
+    </output>
   );
 }
 
-function LoadedView({ sessionId, live, focused, scheme, fontSize, findOpen, onFindClose }: Props) {
+function LoadedView({ sessionId, live, focused, findOpen, onFindClose }: Props) {
   const parent = useRef<HTMLDivElement>(null);
-  const [view, setView] = useState<SessionView>();
-  const show = useEffectEvent((id: string, box: HTMLElement) =>
-    showView(id, box, { live, scheme, fontSize }),
-  );
+  const [display, setDisplay] = useState<Display>();
 
   useLayoutEffect(() => {
     if (!parent.current) return;
-    const shown = show(sessionId, parent.current);
-    setView(shown);
-    return () => hideView(shown);
-  }, [sessionId]);
-  useLayoutEffect(() => view?.configure({ live, scheme, fontSize }), [view, live, scheme, fontSize]);
+    const taken = takeDisplay(parent.current);
+    setDisplay(taken);
+    return () => releaseDisplay(taken);
+  }, []);
   useLayoutEffect(() => {
-    if (focused && !findOpen) view?.terminal.focus();
-  }, [view, focused, findOpen]);
+    display?.show({ id: sessionId, live });
+  }, [display, sessionId, live]);
+  useLayoutEffect(() => {
+    if (focused && !findOpen) display?.terminal.focus();
+  }, [display, sessionId, focused, findOpen]);
 
   return (
     <div className="terminal-view">
-      <TerminalMenu view={view} live={live}>
+      <TerminalMenu display={display} live={live}>
         <div ref={parent} className="terminal-view" />
       </TerminalMenu>
-      {view && findOpen && <FindBar view={view} scheme={scheme} onClose={onFindClose} />}
-      {view && <Notices view={view} />}
+      {display && findOpen && <FindBar display={display} onClose={onFindClose} />}
+      {display && <Notices display={display} />}
     </div>
   );
 }
 
 /** Fills its parent with the session's terminal. */
 export function TerminalView(props: Props) {
-  return useStore(fontsReady) ? <LoadedView {...props} /> : null;
+  return useFontsReady() ? <LoadedView {...props} /> : null;
 }

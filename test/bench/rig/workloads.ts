@@ -77,6 +77,10 @@ export async function scrollbackProblem({ window, host: { rpc }, id }, expected)
   const view = ++lastView;
   const stopListening = rpc.on('terminal', (event) => event.view === view && replica.apply(event.frame));
   await rpc.call('terminal.attach', { id, view });
+  // The window fetches the scrollback when a pointer comes.
+  await window.evaluate(
+    `probe.terminal().element.dispatchEvent(new Event('pointermove', { bubbles: true }))`,
+  );
   const holders = {
     keeper: () => digest(terminal, SCROLLBACK_ROWS),
     window: () => window.evaluate(`(${digest})(probe.terminal(), ${SCROLLBACK_ROWS})`),

@@ -29,6 +29,9 @@ test('each value comes from the last layer that states it, and says so', () => {
   expect(Object.fromEntries(values.map(({ key, value, origin }) => [key, [value, origin]]))).toEqual({
     theme: ['dark', 'user'],
     fontSize: [13, 'default'],
+    fontFamily: ['', 'default'],
+    optionAsAlt: [false, 'default'],
+    editor: ['', 'default'],
     defaultPolicy: ['ask', 'default'],
     maxPolicy: ['auto', 'project'],
     guidance: ['Mine.\n\nOurs.', 'user + project'],

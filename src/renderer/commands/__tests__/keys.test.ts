@@ -36,3 +36,11 @@ test('letters follow a Latin layout, and their place on any other', () => {
   expect(isShortcut(press('Л', 'KeyK', 'ctrl', 'shift'), 'K', linux)).toBe(true);
   expect(isShortcut(press('W', 'Comma', 'ctrl', 'shift'), 'Comma', linux)).toBe(false);
 });
+
+test('zoom goes by the character, and leaves Ctrl+_ to programs', () => {
+  expect(isShortcut(press('=', 'Equal', 'ctrl'), '+', linux)).toBe(true);
+  expect(isShortcut(press('+', 'BracketRight', 'meta'), '+', mac)).toBe(true);
+  expect(isShortcut(press('-', 'Minus', 'ctrl'), '-', linux)).toBe(true);
+  expect(isShortcut(press('_', 'Minus', 'ctrl', 'shift'), '-', linux)).toBe(false);
+  expect(describeShortcut('0', linux)).toBe('Ctrl+0');
+});
