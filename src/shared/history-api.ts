@@ -11,6 +11,8 @@ export interface PastConversation {
   /** The CLI's own id. */
   id: string;
   title: string;
+  /** The machine that it ran on. Here, null is this one. */
+  host: string | null;
   cwd: string | null;
   model: string | null;
   updatedAt: number;
@@ -73,8 +75,8 @@ export interface HistoryProblems {
   problemCount: number;
 }
 
-/** A conversation's id or a unique start of it. */
-const conversation = { id, harness: id.optional() };
+/** A conversation's id or a unique start of it. Without a host, it may be on any machine. */
+const conversation = { id, harness: id.optional(), host: id.nullable().optional() };
 const filters = { project: id.optional(), harness: id.optional() };
 
 export const HISTORY_API = {

@@ -34,6 +34,10 @@ export const REMOTE_API = {
   'hosts.suggest': method<string[]>()({}),
   /** Logs in unless it is connected, and looks for the CLIs again. Questions arrive as changes of state. */
   'hosts.connect': method()({ host: id }),
+  /** Agents there go on. */
+  'hosts.disconnect': method()({ host: id }),
+  /** From then on the connection receives `loginQuestion`, also for a question that is open already. */
+  'hosts.watchQuestions': method()({ canAnswer: z.boolean() }),
   /** A null answer cancels the login. */
   'hosts.answer': method()({
     host: id,
@@ -45,3 +49,8 @@ export const REMOTE_API = {
       .nullable(),
   }),
 };
+
+export interface RemoteEvents {
+  /** A null question has been answered or withdrawn. `hasAudience` says that some client can answer it. */
+  loginQuestion: { host: string; question: LoginQuestion | null; hasAudience: boolean };
+}

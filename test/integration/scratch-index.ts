@@ -30,7 +30,7 @@ export function scratchIndex(roster = HARNESS_REGISTRATIONS) {
         .sort(),
     write: (harness, id, turns, rest = {}) =>
       writeConversation(home, harness, { id, cwd: '/work/app', turns, ...rest }),
-    refresh: () => new Refresh(db, () => {}).run(roster, roots),
+    refresh: () => new Refresh(db, null, () => {}).run(roster, roots),
     get: (id) => summarize(db, { id }),
     read: (id, from = 0, count = 1000) => readMessages(db, { id, from, count }),
     usage: () => usageSince(db, { since: 0 }),

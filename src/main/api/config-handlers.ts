@@ -13,7 +13,7 @@ export interface ConfigParts extends StateSources {
 
 export function createConfigHandlers(parts: ConfigParts): Pick<Handlers, keyof typeof CONFIG_API> {
   const { accounts, catalog, configuration, packs, projects } = parts;
-  const fileOf = (project: string) => configuration.reachFile(projects.get(project));
+  const fileOf = (project: string) => configuration.fileOf(projects.get(project));
 
   return {
     'settings.set': async ({ path, value, project }) => {
@@ -21,8 +21,13 @@ export function createConfigHandlers(parts: ConfigParts): Pick<Handlers, keyof t
       await (await fileOf(project)).set(path, value);
       projects.changed.emit();
     },
-    'settings.resolve': ({ project, variables }) =>
-      configuration.resolve(project === undefined ? undefined : projects.get(project), variables),
+    // A window asks whenever it gets the focus, which must not bring a login's questions each time.
+    'settings.resolve': ({ project, variables }, { caller }) =>
+      configuration.resolve(
+        project === undefined ? undefined : projects.get(project),
+        variables,
+        caller === 'command',
+      ),
     'projects.trust': async ({ project, digest }) => {
       await (await fileOf(project)).trust(digest);
       projects.changed.emit();

@@ -5,7 +5,8 @@ import type { SettingValue } from '../../shared/config-api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import { settingVariables } from '../system/setting-variables.ts';
 import { currentProject, requireProject, tellIfIgnored } from './current-project.ts';
-import { type Api, withAnyHost, withHost } from './host.ts';
+import type { Api } from './host.ts';
+import { withLogin } from './login.ts';
 import { print, printJson, printTable, remark } from './output.ts';
 
 const MAX_SHOWN_LENGTH = 100;
@@ -100,11 +101,11 @@ async function valuesFor(api: Api, project: string | undefined): Promise<Setting
 const nameIn = ({ project }: Options) => (project === true ? undefined : project);
 
 function read(options: Options): Promise<SettingValue[]> {
-  return withAnyHost(async (api) => valuesFor(api, nameIn(options) ?? (await currentProject(api))));
+  return withLogin(async (api) => valuesFor(api, nameIn(options) ?? (await currentProject(api))));
 }
 
 function write(key: string, value: Json | undefined, options: Options): Promise<void> {
-  return withHost(async (api) => {
+  return withLogin(async (api) => {
     const project = options.project ? await requireProject(api, nameIn(options)) : undefined;
     const change = { path: key.split('.'), value, project };
     await api.call('settings.set', change as ApiMethods['settings.set']['params']);

@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import { parseAddress } from '../../shared/address.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Api } from './host.ts';
 import { remark } from './output.ts';
@@ -21,4 +23,9 @@ export async function tellIfIgnored(api: Api, project: string): Promise<void> {
   const file = (await api.call('settings.resolve', { project }).catch(() => undefined))?.projectFile;
   if (!file?.notice) return;
   remark(file.status === 'invalid' ? file.notice : `${file.notice} Review it with "reins project trust".`);
+}
+
+/** A path as the host takes it: `host:path` as it is, and any other from the current folder. */
+export function fullAddress(typed: string): string {
+  return parseAddress(typed).host === null ? resolve(typed) : typed;
 }

@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { ReinsError } from '../../shared/errors.ts';
+import { harnessesOn } from '../../shared/installations.ts';
 import type { Harness } from '../../shared/model.ts';
 import { currentProject } from './current-project.ts';
-import { type Api, withAnyHost } from './host.ts';
+import type { Api } from './host.ts';
+import { withLogin } from './login.ts';
 import { print, printJson, printTable, remark } from './output.ts';
 
 export function addHarnessCommands(program: Command): void {
@@ -10,6 +12,7 @@ export function addHarnessCommands(program: Command): void {
     .command('doctor')
     .description('check the CLIs, the login shell, the settings and the keychain')
     .argument('[harness]', 'show only this one, with the reason for each thing that it cannot do')
+    .option('--host <host>', 'check the CLIs and tmux on that machine instead')
     .option('--json', 'print JSON')
     .action(doctor);
 
@@ -17,6 +20,7 @@ export function addHarnessCommands(program: Command): void {
     .command('models')
     .description("list a harness's models, as its CLI reports them")
     .argument('<harness>')
+    .option('--host <host>', 'ask the CLI on that machine')
     .option('--roles', 'list its named agents instead')
     .option('--refresh', 'ask the CLI again, even if it has been asked lately')
     .option('--json', 'print both as JSON')
@@ -30,11 +34,22 @@ function pick(harnesses: Harness[], id: string): Harness {
   throw new ReinsError('invalid', `There is no harness "${id}". The ids are ${known}.`);
 }
 
-async function models(id: string, options: { roles?: boolean; refresh?: boolean; json?: boolean }) {
-  const { label, models, roles, discoveryProblem } = await withAnyHost(async (api) => {
-    const describe = async () => pick((await api.call('state.get', {})).harnesses, id);
-    await api.call('harnesses.discover', { harness: (await describe()).id, force: options.refresh });
-    return describe();
+/** The state, with the harnesses as they are on `host`, or without one, on this machine. */
+async function stateOn(api: Api, host: string | undefined) {
+  const state = await api.call('state.get', {});
+  const remote = state.hosts.find(({ name }) => name === host);
+  return { ...state, harnesses: harnessesOn(state.harnesses, remote) };
+}
+
+async function models(
+  id: string,
+  options: { host?: string; roles?: boolean; refresh?: boolean; json?: boolean },
+) {
+  const { host, refresh: force } = options;
+  const { label, models, roles, discoveryProblem } = await withLogin(async (api) => {
+    if (host !== undefined) await api.call('hosts.connect', { host });
+    await api.call('harnesses.discover', { harness: id, host, force });
+    return pick((await stateOn(api, host)).harnesses, id);
   });
   if (discoveryProblem) {
     remark(discoveryProblem);
@@ -72,9 +87,13 @@ function harnessRows(harness: Harness, inFull: boolean): string[][] {
   return [verdict(harness), ...notes.flatMap((note) => (note ? [['', '', note]] : []))];
 }
 
-async function examine(api: Api) {
-  const [keychain] = await Promise.all([api.call('keychain.check', {}), api.call('harnesses.refresh', {})]);
-  const state = await api.call('state.get', {});
+async function examine(api: Api, host: string | undefined) {
+  if (host !== undefined) await api.call('hosts.connect', { host });
+  const [keychain] = await Promise.all([
+    api.call('keychain.check', {}),
+    api.call('harnesses.refresh', { host }),
+  ]);
+  const state = await stateOn(api, host);
   const layers = state.settingsFile.error
     ? undefined
     : await api.call('settings.resolve', { project: await currentProject(api) });
@@ -84,9 +103,14 @@ async function examine(api: Api) {
 }
 
 /** Fails for what is broken. Nobody needs every CLI or a keychain, so a missing one is only reported. */
-async function doctor(only: string | undefined, { json }: { json?: boolean }): Promise<void> {
-  const { version, environment, settings, settingsFile, projectFile, keychain, ...state } =
-    await withAnyHost(examine);
+async function doctor(
+  only: string | undefined,
+  { host, json }: { host?: string; json?: boolean },
+): Promise<void> {
+  const { version, environment, settings, settingsFile, projectFile, keychain, ...state } = await withLogin(
+    (api) => examine(api, host),
+  );
+  const hosts = state.hosts.map(({ installations, question, ...rest }) => rest);
   const harnesses = only === undefined ? state.harnesses : [pick(state.harnesses, only)];
   const shellProblem = environment.status === 'failed' ? environment.message : null;
   const storesKeys = Object.values(settings.harnesses).some(({ accounts }) =>
@@ -104,6 +128,15 @@ async function doctor(only: string | undefined, { json }: { json?: boolean }): P
     keychain.problem
       ? [storesKeys ? 'broken' : 'missing', 'Keychain', `${keychain.problem} ${keychainFix}`]
       : ['ok', 'Keychain', ''],
+    ...hosts
+      .filter(({ name }) =>
+        host === undefined ? state.projects.some((each) => each.host === name) : name === host,
+      )
+      .map(({ name, status, message, problem }) => [
+        problem ? 'broken' : status === 'connected' ? 'ok' : 'offline',
+        `Host ${name}`,
+        problem ?? message ?? (host ? '' : `"reins doctor --host ${name}" checks its CLIs.`),
+      ]),
     ...harnesses.flatMap((harness) => harnessRows(harness, only !== undefined)),
   ];
   if (json) {
@@ -111,7 +144,7 @@ async function doctor(only: string | undefined, { json }: { json?: boolean }): P
       const { id, enabled, availability, capabilities, unavailable, unverified, discoveryProblem } = harness;
       return { id, enabled, ...availability, capabilities, unavailable, unverified, discoveryProblem };
     });
-    printJson({ version, environment, settingsFile, projectFile, keychain, harnesses: found });
+    printJson({ version, environment, settingsFile, projectFile, keychain, hosts, harnesses: found });
   } else {
     printTable(rows);
   }

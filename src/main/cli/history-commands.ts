@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { POLICIES, type Policy } from '@reins/harness-sdk';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { formatAddress } from '../../shared/address.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { PastMessage, Usage } from '../../shared/history-api.ts';
 import { MAX_MESSAGES_PER_READ, MAX_RESULTS, MAX_USAGE_DAYS } from '../../shared/history-limits.ts';
@@ -28,6 +29,7 @@ const USAGE_COLUMNS = ['INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'TOTAL', 
 interface Options {
   project?: string;
   harness?: string;
+  host?: string;
   json?: boolean;
   yes?: boolean;
 }
@@ -49,7 +51,8 @@ export function addHistoryCommands(program: Command): void {
       .command(name)
       .description(description)
       .argument('<id>', "a conversation's id, a unique start of it, or a session's id")
-      .option('--harness <id>', 'needed only if two harnesses use the same id');
+      .option('--harness <id>', 'needed only if two harnesses use the same id')
+      .option('--host <host>', "needed only if two machines have it; '' is this one");
   const yes = new Option('--yes', "accept that the CLI's nearest mode grants more than the policy");
 
   filtered(history.command('search', { isDefault: true }))
@@ -123,13 +126,17 @@ async function refresh(api: Api): Promise<string[]> {
 }
 
 /** Takes a session's id for that of its conversation. */
-async function named(api: Api, id: string, { harness }: Options) {
-  const [{ sessions }] = await Promise.all([api.call('state.get', {}), refresh(api)]);
+async function named(api: Api, id: string, { harness, host }: Options) {
+  const [{ sessions, projects }] = await Promise.all([api.call('state.get', {}), refresh(api)]);
   const session = sessions.find((each) => each.id === id);
-  if (!session) return { id, harness };
+  if (!session) return { id, harness, host: host === '' ? null : host };
   if (session.nativeId === null)
     throw new ReinsError('not-found', `"${session.title}" has no conversation yet.`);
-  return { id: session.nativeId, harness: session.harness };
+  return {
+    id: session.nativeId,
+    harness: session.harness,
+    host: projects.find((each) => each.id === session.projectId)?.host,
+  };
 }
 
 async function search(
@@ -144,8 +151,13 @@ async function search(
   if (total === 0) return remark('No conversation was found.');
   printTable([
     ['ID', 'HARNESS', 'UPDATED', 'FOLDER', 'TITLE'],
-    ...results.map(({ id, harness, updatedAt, cwd, title, snippet }) => [
-      ...[id, harness, localTime(updatedAt), cwd?.split('/').at(-1) ?? UNKNOWN],
+    ...results.map(({ id, harness, host, updatedAt, cwd, title, snippet }) => [
+      ...[
+        id,
+        harness,
+        localTime(updatedAt),
+        formatAddress({ host, path: cwd?.split('/').at(-1) ?? UNKNOWN }),
+      ],
       snippet && snippet.text !== title ? `${title}: ${snippet.text}` : title,
     ]),
   ]);
@@ -155,11 +167,14 @@ async function search(
 function show(id: string, options: Options): Promise<void> {
   return withHost(async (api) => {
     const conversation = await api.call('history.get', await named(api, id, options));
-    const name = { id: conversation.id, harness: conversation.harness };
+    const { harness, host, cwd } = conversation;
+    const name = { id: conversation.id, harness, host };
     const messages: PastMessage[] = [];
     if (conversation.problem) remark(conversation.problem);
     if (!options.json)
-      print(`${conversation.title}\n${conversation.harness} in ${conversation.cwd ?? 'an unknown folder'}`);
+      print(
+        `${conversation.title}\n${harness} in ${cwd ? formatAddress({ host, path: cwd }) : 'an unknown folder'}`,
+      );
     for (let from = 0; from < conversation.messageCount; from += MAX_MESSAGES_PER_READ) {
       const page = await api.call('history.read', { ...name, from, count: MAX_MESSAGES_PER_READ });
       if (options.json) messages.push(...page);

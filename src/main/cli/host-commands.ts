@@ -1,13 +1,15 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
+import { parseAddress } from '../../shared/address.ts';
 import { isDisconnection, ReinsError } from '../../shared/errors.ts';
 import { type HostClient, quitHost } from '../system/host-client.ts';
 import { outsideAnySession } from '../system/session-env.ts';
+import { fullAddress } from './current-project.ts';
 import { findDesktopRuntime } from './desktop-runtime.ts';
-import { anyHost, runningHost, withAnyHost, withHost } from './host.ts';
+import { anyHost, runningHost, withAnyHost } from './host.ts';
+import { withLogin } from './login.ts';
 import { printJson, printTable, remark } from './output.ts';
 import { becomeProcess, hostCommand, ROOT } from './runtime.ts';
 
@@ -17,7 +19,7 @@ const POLL_MS = 50;
 
 export function addHostCommands(program: Command): void {
   program
-    .argument('[path]', 'a folder to add as a project and start in')
+    .argument('[path]', 'a folder, or host:path, to add as a project and start in')
     .option('--foreground', 'keep the app in this terminal, or serve it to a browser if it cannot open')
     .action(openApp);
 
@@ -107,10 +109,10 @@ async function openApp(path: string | undefined, { foreground }: { foreground?: 
 }
 
 async function projectAt(typed: string): Promise<string> {
-  const path = resolve(typed);
-  if (!existsSync(path))
+  const path = fullAddress(typed);
+  if (parseAddress(path).host === null && !existsSync(path))
     throw new ReinsError('invalid', `"${typed}" is neither a command nor a folder. See "reins --help".`);
-  return withHost(
+  return withLogin(
     async (api) =>
       ((await api.call('projects.find', { path })) ?? (await api.call('projects.add', { path }))).id,
   );

@@ -6,7 +6,8 @@ import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { SESSION_STATES, type Session } from '../../shared/model.ts';
 import { settingVariables } from '../system/setting-variables.ts';
 import { requireProject, tellIfIgnored } from './current-project.ts';
-import { type Api, withHost } from './host.ts';
+import type { Api } from './host.ts';
+import { withLogin } from './login.ts';
 import { print } from './output.ts';
 
 /** A CLI that refuses its arguments does so at once. One that is slower than this is left to start. */
@@ -103,13 +104,20 @@ function run(profile: string | undefined, options: RunOptions): Promise<void> {
     throw new ReinsError('invalid', 'Name a profile, or pass --persona. See "reins run --help".');
   const account = options.account === false ? null : options.account;
   const prompt = options.promptFile === undefined ? options.prompt : readPrompt(options.promptFile);
-  const cwd =
-    options.cwd === undefined && options.project !== undefined ? undefined : resolve(options.cwd ?? '.');
   return start(options.yes, async (api, consent) => {
     const project = await requireProject(api, options.project);
+    const cwd = await workingFolder(api, options);
     const chosen = { profile, persona, model, effort, role, policy, account };
     return api.call('sessions.launch', { project, cwd, prompt, ...chosen, variables, consent });
   });
+}
+
+/** The current folder means nothing on another machine, so there a relative path starts at the project. */
+async function workingFolder(api: Api, { project, cwd }: RunOptions): Promise<string | undefined> {
+  if (project === undefined) return resolve(cwd ?? '.');
+  if (cwd === undefined) return undefined;
+  const { projects } = await api.call('state.get', {});
+  return projects.find(({ id, name }) => project === id || project === name)?.host ? cwd : resolve(cwd);
 }
 
 function readPrompt(file: string): string {
@@ -130,7 +138,7 @@ export function start(
   yes: boolean | undefined,
   launch: (api: Api, consent?: string) => Promise<Session>,
 ): Promise<void> {
-  return withHost(async (api) => {
+  return withLogin(async (api) => {
     const { id, projectId } = await launch(api).catch((error: unknown) => {
       if (!(error instanceof ReinsError)) throw error;
       if (error.code === 'needs-consent' && yes) return launch(api, error.message);

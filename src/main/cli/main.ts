@@ -11,6 +11,7 @@ import { addLaunchCommands } from './launch-commands.ts';
 import { remark } from './output.ts';
 import { addPackCommands } from './pack-commands.ts';
 import { addProjectCommands } from './project-commands.ts';
+import { addRemoteCommands } from './remote-commands.ts';
 import { addSessionCommands } from './session-commands.ts';
 
 const FAILED = 1;
@@ -31,6 +32,7 @@ for (const add of [
   addAttachCommand,
   addHistoryCommands,
   addProjectCommands,
+  addRemoteCommands,
   addConfigCommands,
   addAccountCommands,
   addPackCommands,

@@ -1,8 +1,9 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { formatAddress } from '../../shared/address.ts';
 import { ReinsError } from '../../shared/errors.ts';
-import { requireProject } from './current-project.ts';
+import { fullAddress, requireProject } from './current-project.ts';
 import { withAnyHost, withHost } from './host.ts';
+import { withLogin } from './login.ts';
 import { print, printJson, printTable } from './output.ts';
 import { askLine } from './questions.ts';
 
@@ -12,10 +13,10 @@ export function addProjectCommands(program: Command): void {
   project
     .command('add')
     .description("add a folder as a project, and print the project's name")
-    .argument('<path>')
+    .argument('<path>', 'a folder here, or host:path for one reached over ssh')
     .option('--name <name>', "the project's name; the default is the folder's")
     .action(async (path: string, { name }: { name?: string }) => {
-      print((await withHost((api) => api.call('projects.add', { path: resolve(path), name }))).name);
+      print((await withLogin((api) => api.call('projects.add', { path: fullAddress(path), name }))).name);
     });
 
   project
@@ -25,7 +26,7 @@ export function addProjectCommands(program: Command): void {
     .action(async ({ json }: { json?: boolean }) => {
       const { projects } = await withAnyHost((api) => api.call('state.get', {}));
       if (json) printJson(projects);
-      else printTable([['NAME', 'PATH'], ...projects.map(({ name, path }) => [name, path])]);
+      else printTable([['NAME', 'PATH'], ...projects.map((each) => [each.name, formatAddress(each)])]);
     });
 
   project
@@ -49,7 +50,7 @@ function trust(
   name: string | undefined,
   { yes, revoke }: { yes?: boolean; revoke?: boolean },
 ): Promise<void> {
-  return withHost(async (api) => {
+  return withLogin(async (api) => {
     const project = await requireProject(api, name);
     if (revoke) return void (await api.call('projects.trust', { project, digest: null }));
     const { projectFile: file } = await api.call('settings.resolve', { project });
@@ -58,7 +59,7 @@ function trust(
     print(`${file.path}\n\n${file.content.trimEnd()}\n`);
     if (!yes && file.status !== 'trusted') {
       if (!process.stdin.isTTY) throw new ReinsError('refused', 'To trust this content, add --yes.');
-      if (!/^y(es)?$/i.test(await askLine('Trust this content? [y/N] ')))
+      if (!/^\s*y(es)?\s*$/i.test(await askLine('Trust this content? [y/N] ')))
         throw new ReinsError('refused', 'It stays untrusted.');
     }
     await api.call('projects.trust', { project, digest: file.digest });

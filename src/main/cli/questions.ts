@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { text } from 'node:stream/consumers';
 
 /** Asks at the terminal. With `hidden`, what is typed is not shown. */
-export async function askLine(question: string, hidden = false): Promise<string> {
+export async function askLine(question: string, hidden = false, signal?: AbortSignal): Promise<string> {
   const { stdin: input, stderr } = process;
   const lines = createInterface({
     input,
@@ -13,7 +13,7 @@ export async function askLine(question: string, hidden = false): Promise<string>
   // Only now is the terminal's echo off.
   if (hidden) stderr.write(question);
   try {
-    return (await lines.question(question)).trim();
+    return await lines.question(question, { signal });
   } finally {
     lines.close();
     if (hidden) stderr.write('\n');
@@ -22,5 +22,5 @@ export async function askLine(question: string, hidden = false): Promise<string>
 
 /** From a pipe, or else from a hidden prompt. Never from argv, which other users and shell history can see. */
 export async function readSecret(question: string): Promise<string> {
-  return process.stdin.isTTY ? askLine(question, true) : (await text(process.stdin)).trim();
+  return (await (process.stdin.isTTY ? askLine(question, true) : text(process.stdin))).trim();
 }

@@ -1,16 +1,20 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type HarnessRegistration, whyUnavailable } from '@reins/harness-sdk';
+import { formatAddress, type Place } from '../../shared/address.ts';
 import { API } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
-import type { ConversationDetails, HISTORY_API, PastConversation } from '../../shared/history-api.ts';
+import type {
+  ConversationDetails,
+  ConversationSummary,
+  HISTORY_API,
+  PastConversation,
+} from '../../shared/history-api.ts';
 import { MAX_MESSAGES_PER_READ } from '../../shared/history-limits.ts';
 import { localTime } from '../../shared/usage.ts';
 import { parseInput } from '../../shared/validation.ts';
 import type { Handlers } from '../api/connection.ts';
 import type { StateFeed, StateSources } from '../api/state-feed.ts';
-import { locateCliFolder } from '../launch/plan.ts';
-import { isInside } from '../projects/folders.ts';
+import type { Machines } from '../machines/machines.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import type { Session } from '../sessions/session.ts';
 import { isIn } from '../status/conversation.ts';
@@ -19,7 +23,8 @@ import type { Log } from '../system/log.ts';
 import { composeBrief } from './brief.ts';
 import { IndexProcess } from './index-process.ts';
 import { whyOpenElsewhere } from './open-elsewhere.ts';
-import type { ConversationName, Filters } from './protocol.ts';
+import type { Filters } from './protocol.ts';
+import { allProblems, rootOf, Transcripts } from './transcripts.ts';
 
 /** Enough to get past any greeting to the first prompt. */
 const OPENING_MESSAGES = 10;
@@ -29,6 +34,7 @@ export interface HistoryParts extends StateSources {
   feed: StateFeed;
   lifecycle: Lifecycle;
   log: Log;
+  machines: Machines;
 }
 
 /** Local midnight of each of the last `count` days, oldest first. */
@@ -47,7 +53,7 @@ export function createHistory({
   feed,
   lifecycle,
   log,
-  login,
+  machines,
   projects,
   sessions,
 }: HistoryParts): {
@@ -69,15 +75,13 @@ export function createHistory({
     throw new ReinsError('invalid', `Reins reads no history of "${id}". It reads that of ${known}.`);
   }
 
-  async function rootOf({ transcript }: HarnessRegistration): Promise<string> {
-    await login.settled();
-    return transcript ? locateCliFolder(transcript.root, login.env, homedir()) : '';
-  }
-
-  async function refresh(harnesses: readonly HarnessRegistration[]) {
-    const roots = await Promise.all(harnesses.map(async (harness) => [harness.id, await rootOf(harness)]));
-    return index.call('refresh', Object.fromEntries(roots));
-  }
+  const transcripts = new Transcripts(index, machines, join(data.root, 'remote-history'));
+  const hosts = () => [...new Set([null, ...projects.all().map(({ host }) => host)])];
+  const prune = () => transcripts.keepOnly(hosts(), readable);
+  projects.changed.on(() =>
+    prune().catch((error) => log("A host's transcripts could not be removed", error)),
+  );
+  const hostOf = ({ record }: Session) => projects.get(record.projectId).host;
 
   function filtersOf({
     project,
@@ -86,38 +90,49 @@ export function createHistory({
     project?: string | undefined;
     harness?: string | undefined;
   }): Filters {
-    return { harness: harness && harnessNamed(harness).id, folder: project && projects.get(project).path };
+    return {
+      harness: harness && harnessNamed(harness).id,
+      folder: project === undefined ? undefined : projects.get(project),
+    };
   }
 
   /** A running session comes before an ended one. */
-  function sessionIn({ harness, id }: PastConversation): Session | undefined {
+  function sessionIn({ harness, host, id }: PastConversation): Session | undefined {
     const holders = sessions
       .all()
-      .filter(({ record }) => record.harness === harness && isIn(record.conversation, id));
+      .filter(({ record }) => record.harness === harness && isIn(record.conversation, id))
+      .filter((session) => hostOf(session) === host);
     return holders.find((session) => session.isLive) ?? holders.at(-1);
   }
 
-  async function details({ id, harness: named }: ConversationName): Promise<ConversationDetails> {
-    const conversation = await index.call('get', { id, harness: named });
+  async function details(conversation: ConversationSummary): Promise<ConversationDetails> {
+    const { host } = conversation;
+    const machine = machines.get(host);
     const harness = harnessNamed(conversation.harness);
     const session = sessionIn(conversation);
     // A CLI that was started by hand in one of our shells is as unknown as one in another terminal.
-    const ours = sessions.live().flatMap(({ view }) => (view.harness === harness.id ? view.pid : []));
-    const openElsewhere = session?.isLive
-      ? null
-      : await whyOpenElsewhere(harness, await rootOf(harness), conversation, ours);
+    const ours = sessions
+      .live()
+      .flatMap((each) => (each.view.harness === harness.id && hostOf(each) === host ? each.view.pid : []));
+    // Opening it logs in, and then looks again.
+    const canLook = host === null || machines.remote(host).link.isUp;
+    const openElsewhere =
+      session?.isLive || !canLook
+        ? null
+        : await whyOpenElsewhere(machine, harness, await rootOf(machine, harness), conversation, ours);
     return { ...conversation, sessionId: session?.id ?? null, openElsewhere };
   }
 
   /** Starts a session in a conversation's folder. A project that was added for it goes again if that fails. */
   async function startIn(
-    { cwd }: PastConversation,
+    { host, cwd }: PastConversation,
     start: (place: { project: string; cwd: string }) => Promise<Session>,
   ) {
     if (cwd === null)
       throw new ReinsError('refused', 'The transcript does not say which folder it belongs to.');
-    const existing = await projects.holding(cwd);
-    const project = existing ?? (await projects.add(cwd));
+    const address = formatAddress({ host, path: cwd });
+    const existing = await projects.holding(address);
+    const project = existing ?? (await projects.add(address));
     try {
       return (await start({ project: project.id, cwd })).view;
     } catch (error) {
@@ -130,24 +145,31 @@ export function createHistory({
   return {
     close: () => index.stop(),
     handlers: {
-      'history.refresh': () => refresh(readable),
+      'history.refresh': async () => {
+        await prune();
+        return allProblems(await Promise.all(hosts().map((host) => transcripts.refresh(host, readable))));
+      },
       'history.search': ({ text, limit, offset, ...filters }) =>
         index.call('search', { text, limit, offset, ...filtersOf(filters) }),
-      'history.get': details,
+      'history.get': async (name) => details(await index.call('get', name)),
       'history.read': (request) => index.call('read', request),
 
       async 'history.ofSession'({ id }) {
-        const { harness, view } = sessions.get(id);
+        const session = sessions.get(id);
+        const { harness, view } = session;
         if (!harness?.transcript?.history || view.nativeId === null) return null;
-        await refresh([harness]);
-        return index.call('get', { id: view.nativeId, harness: harness.id }).catch((error) => {
+        const host = hostOf(session);
+        await transcripts.refresh(host, [harness]);
+        return index.call('get', { id: view.nativeId, harness: harness.id, host }).catch((error) => {
           if (error instanceof ReinsError && error.code === 'not-found') return null;
           throw error;
         });
       },
 
       async 'history.open'({ fork, variables, consent, size, ...name }) {
-        const conversation = await details(name);
+        const found = await index.call('get', name);
+        await machines.reach(found.host);
+        const conversation = await details(found);
         const { id, title, openElsewhere, sessionId } = conversation;
         const harness = harnessNamed(conversation.harness);
         if (!fork && openElsewhere)
@@ -175,23 +197,23 @@ export function createHistory({
 
       async 'history.brief'(name) {
         const conversation = await index.call('get', name);
-        const { id, harness, messageCount } = conversation;
+        const { id, harness, host, messageCount } = conversation;
         const from = Math.max(OPENING_MESSAGES, messageCount - MAX_MESSAGES_PER_READ);
         return composeBrief({
           conversation,
           label: harnessNamed(harness).label,
-          opening: await index.call('read', { id, harness, from: 0, count: OPENING_MESSAGES }),
-          closing: await index.call('read', { id, harness, from, count: MAX_MESSAGES_PER_READ }),
+          opening: await index.call('read', { id, harness, host, from: 0, count: OPENING_MESSAGES }),
+          closing: await index.call('read', { id, harness, host, from, count: MAX_MESSAGES_PER_READ }),
           skipped: from - OPENING_MESSAGES,
         });
       },
 
-      async 'history.handOff'({ id, harness, brief, ...launch }) {
+      async 'history.handOff'({ id, harness, host, brief, ...launch }) {
         const target = catalog.profile(launch.profile).harness;
         // A plain terminal would run the brief as commands.
         const lack = whyUnavailable(target, 'prompt');
         if (lack) throw new ReinsError('invalid', `${target.label} cannot take a brief. ${lack}`);
-        return startIn(await index.call('get', { id, harness }), (place) =>
+        return startIn(await index.call('get', { id, harness, host }), (place) =>
           lifecycle.launch(parseInput(API['sessions.launch'].input, { ...launch, ...place, prompt: brief })),
         );
       },
@@ -199,15 +221,19 @@ export function createHistory({
       async 'usage.get'({ days, ...filters }) {
         const dates = lastDays(days);
         const rows = await index.call('usage', { since: Number(dates[0]), ...filtersOf(filters) });
-        const innermostFirst = projects.all().sort((a, b) => b.path.length - a.path.length);
-        const projectOf = (cwd: string) =>
-          innermostFirst.find(({ path }) => isInside(path, cwd))?.name ?? cwd;
-        const names = new Map(
-          [...new Set(rows.map(({ cwd }) => cwd))].map((cwd) => [cwd, cwd && projectOf(cwd)]),
-        );
+        const names = new Map<string, string>();
+        const nameOf = (place: Place) => {
+          const address = formatAddress(place);
+          const name = names.get(address) ?? projects.around(place)?.name ?? address;
+          names.set(address, name);
+          return name;
+        };
         return {
           days: dates.map((date) => localTime(Number(date)).slice(0, 10)),
-          rows: rows.map(({ cwd, ...row }) => ({ ...row, project: names.get(cwd) ?? null })),
+          rows: rows.map(({ host, cwd, ...row }) => ({
+            ...row,
+            project: cwd && nameOf({ host, path: cwd }),
+          })),
         };
       },
     },

@@ -1,17 +1,14 @@
-import { execFile } from 'node:child_process';
-import { readFile, readlink, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { promisify } from 'node:util';
 import type { HarnessRegistration, HistoryAdapter } from '@reins/harness-sdk';
 import { messageOf } from '../../shared/errors.ts';
 import type { PastConversation } from '../../shared/history-api.ts';
-import { findFiles, readSmallFile } from './find-files.ts';
+import { type ListedFile, listFiles } from '../machines/list-files.ts';
+import { type Machine, runScript } from '../machines/machine.ts';
 
-const PROBE = { timeout: 10_000, maxBuffer: 64 * 1024 * 1024 };
+const PROBE = { timeoutMs: 10_000, maxBytes: 64 * 1024 * 1024 };
+const MAX_MARK_BYTES = 16 * 1024;
 /** `ps` gives ages in whole seconds. */
 const AGE_SLACK_MS = 1000;
-
-const run = promisify(execFile);
 
 interface Running {
   pid: number;
@@ -20,8 +17,8 @@ interface Running {
   args: string;
 }
 
-async function listProcesses(): Promise<Running[]> {
-  const { stdout } = await run('ps', ['-xww', '-o', 'pid=,ppid=,etime=,args='], PROBE);
+async function listProcesses(machine: Machine): Promise<Running[]> {
+  const stdout = (await runScript(machine, 'ps -xww -o pid=,ppid=,etime=,args=', [], PROBE)).toString();
   return [...stdout.matchAll(/^ *(\d+) +(\d+) +(?:(\d+)-)?([\d:]+) (.*)$/gm)].map(
     ([, pid, parent, days = 0, clock = '', args = '']) => {
       const seconds = clock.split(':').reduce((total, part) => total * 60 + Number(part), 0);
@@ -31,26 +28,29 @@ async function listProcesses(): Promise<Running[]> {
   );
 }
 
-async function lockHolder(path: string): Promise<number | undefined> {
-  if (process.platform !== 'linux') {
+async function lockHolder(machine: Machine, path: string, inode: string): Promise<number | undefined> {
+  if (machine.platform !== 'linux') {
     // It exits with 1 when no process has the file open.
-    const { stdout } = await run('lsof', ['-t', '--', path], PROBE).catch(() => ({ stdout: '' }));
-    return Number.parseInt(stdout, 10) || undefined;
+    const { stdout } = await machine.run(['lsof', '-t', '--', path], PROBE);
+    return Number.parseInt(stdout.toString(), 10) || undefined;
   }
-  const inode = (await stat(path, { bigint: true }).catch(() => undefined))?.ino;
-  const lock = new RegExp(` (\\d+) \\w+:\\w+:${inode} `).exec(await readFile('/proc/locks', 'utf8'));
+  const locks = await runScript(machine, 'cat /proc/locks', [], PROBE);
+  const lock = new RegExp(` (\\d+) \\w+:\\w+:${inode} `).exec(locks.toString());
   return lock ? Number(lock[1]) : undefined;
 }
 
-async function markedPids(marks: NonNullable<HistoryAdapter['openMarks']>, root: string, id: string) {
-  const paths = findFiles(root, marks.pattern(id), (error) => {
-    throw error;
-  });
-  const pidOf = async (path: string) =>
-    marks.pid
-      ? marks.pid({ path, text: readSmallFile(join(root, path)) ?? '' }, id)
-      : lockHolder(join(root, path));
-  return Promise.all(paths.map(pidOf));
+async function markedPids(
+  machine: Machine,
+  marks: NonNullable<HistoryAdapter['openMarks']>,
+  root: string,
+  id: string,
+) {
+  const pidOf = async ({ path, inode }: ListedFile) => {
+    if (!marks.pid) return lockHolder(machine, join(root, path), inode);
+    const text = await machine.readFile(join(root, path), MAX_MARK_BYTES).catch(() => undefined);
+    return marks.pid({ path, text: text?.toString() ?? '' }, id);
+  };
+  return Promise.all((await listFiles(machine, root, [marks.pattern(id)])).map(pidOf));
 }
 
 /**
@@ -58,6 +58,7 @@ async function markedPids(marks: NonNullable<HistoryAdapter['openMarks']>, root:
  * `ours` are the first processes of Reins's own sessions, whose conversations are known exactly.
  */
 export async function whyOpenElsewhere(
+  machine: Machine,
   { label, command, transcript }: HarnessRegistration,
   root: string,
   { id, cwd, updatedAt }: PastConversation,
@@ -65,14 +66,14 @@ export async function whyOpenElsewhere(
 ): Promise<string | null> {
   if (typeof command !== 'string') return null;
   try {
-    const processes = await listProcesses();
+    const processes = await listProcesses(machine);
     const family = new Set(processes.filter(({ pid }) => ours.includes(pid)));
     for (const { pid } of family) for (const other of processes) if (other.parent === pid) family.add(other);
     const others = processes.filter((each) => !family.has(each));
 
     const marks = transcript?.history?.openMarks;
     if (marks) {
-      const pids = await markedPids(marks, root, id);
+      const pids = await markedPids(machine, marks, root, id);
       // A crash leaves its mark behind, and the pid may be a stranger's by now.
       const holder = others.find(({ pid, args }) => pids.includes(pid) && args.includes(command));
       return holder ? `${label} has it open in process ${holder.pid}.` : null;
@@ -86,7 +87,10 @@ export async function whyOpenElsewhere(
         .slice(0, 2);
       if (!program.some((word) => basename(word).replace(/\.\w+$/, '') === command)) continue;
       if (args.includes(id)) return `${label} has it open in process ${pid}.`;
-      if (startedAt < updatedAt && (await readlink(`/proc/${pid}/cwd`).catch(() => '')) === cwd)
+      if (
+        startedAt < updatedAt &&
+        (await machine.resolve(`/proc/${pid}/cwd`).catch(() => undefined))?.path === cwd
+      )
         return `${label} is running in its folder (process ${pid}) and may have it open.`;
     }
     return null;

@@ -1,3 +1,4 @@
+import type { Place } from '../../shared/address.ts';
 import type {
   ConversationSummary,
   HistoryProblems,
@@ -11,12 +12,13 @@ export interface ConversationName {
   /** The whole id, or a unique start of it. */
   id: string;
   harness?: string | undefined;
+  host?: string | null | undefined;
 }
 
 export interface Filters {
   harness?: string | undefined;
   /** Only conversations in this folder or below it. */
-  folder?: string | undefined;
+  folder?: Place | undefined;
 }
 
 export interface SearchRequest extends Filters {
@@ -25,14 +27,14 @@ export interface SearchRequest extends Filters {
   offset: number;
 }
 
-export type FolderUsage = Omit<UsageRow, 'project'> & { cwd: string | null };
+export type FolderUsage = Omit<UsageRow, 'project'> & { host: string | null; cwd: string | null };
 
 /** The transcript folder of each harness to read. */
 export type Roots = Record<string, string>;
 
 /** What the host asks of the indexer. */
 export interface IndexMethods {
-  refresh: { params: Roots; result: HistoryProblems };
+  refresh: { params: { host: string | null; roots: Roots }; result: HistoryProblems };
   search: { params: SearchRequest; result: { results: SearchResult[]; total: number } };
   get: { params: ConversationName; result: ConversationSummary };
   read: { params: ConversationName & { from: number; count: number }; result: PastMessage[] };

@@ -1,6 +1,6 @@
 import { isDisconnection, messageOf } from '../../shared/errors.ts';
 import type { REMOTE_API, RemoteHost } from '../../shared/remote-api.ts';
-import type { Handlers } from '../api/connection.ts';
+import type { CallContext, Handlers } from '../api/connection.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { configuredHosts } from '../ssh/config.ts';
 import { Signal } from '../system/signal.ts';
@@ -13,6 +13,8 @@ export class RemoteHosts {
   readonly changed = new Signal();
   readonly #machines: Machines;
   readonly #catalog: Catalog;
+  /** Each with whether it can answer. */
+  readonly #listeners = new Map<CallContext, boolean>();
   readonly #problems = new Map<string, string | null>();
 
   readonly handlers: Pick<Handlers, keyof typeof REMOTE_API> = {
@@ -25,6 +27,14 @@ export class RemoteHosts {
       await this.#check(machine);
       await this.#catalog.on(host).looked();
     },
+    'hosts.disconnect': ({ host }) => this.#machines.remote(host).link.close(true),
+    'hosts.watchQuestions': ({ canAnswer }, context) => {
+      if (!this.#listeners.has(context))
+        context.closed.addEventListener('abort', () => this.#listeners.delete(context));
+      this.#listeners.set(context, canAnswer);
+      for (const machine of this.#machines.remotes())
+        if (machine.link.state.question) this.#tell(context, machine);
+    },
     'hosts.answer': ({ host, question, answer }) => this.#machines.remote(host).link.answer(question, answer),
   };
 
@@ -33,6 +43,7 @@ export class RemoteHosts {
     this.#catalog = catalog;
     machines.changed.on((machine) => {
       this.changed.emit();
+      for (const listener of this.#listeners.keys()) this.#tell(listener, machine);
       if (machine.link.isUp) void this.#check(machine);
     });
   }
@@ -46,6 +57,11 @@ export class RemoteHosts {
         this.#catalog.roster.map((harness) => [harness.id, this.#catalog.on(host).of(harness)]),
       ),
     }));
+  }
+
+  #tell(listener: CallContext, { host, link }: RemoteMachine): void {
+    const hasAudience = this.#listeners.values().some(Boolean);
+    listener.emit('loginQuestion', { host, question: link.state.question, hasAudience });
   }
 
   async #check(machine: RemoteMachine): Promise<void> {

@@ -23,19 +23,18 @@ export class Configuration {
     this.#roster = roster;
   }
 
-  /** For a change, which is worth a login to the project's host. */
-  async reachFile(project: Project): Promise<ProjectFile> {
-    await this.#machines.reach(project.host);
-    return this.#fileOf(project);
+  async fileOf(project: Project, mayLogIn = true): Promise<ProjectFile> {
+    const machine = mayLogIn ? await this.#machines.reach(project.host) : this.#machines.get(project.host);
+    return new ProjectFile(machine, project, this.#store, this.#roster);
   }
 
-  #fileOf(project: Project): ProjectFile {
-    return new ProjectFile(this.#machines.get(project.host), project, this.#store, this.#roster);
-  }
-
-  async resolve(project: Project | undefined, callerVariables: Env = {}): Promise<LayeredSettings> {
+  async resolve(
+    project: Project | undefined,
+    callerVariables: Env = {},
+    mayLogIn = true,
+  ): Promise<LayeredSettings> {
     const user = this.#user.require();
-    const file = project && (await this.#fileOf(project).read());
+    const file = project && (await (await this.fileOf(project, mayLogIn)).read());
     const merged = mergeLayers({
       user,
       userKeys: this.#user.statedKeys,

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { formatAddress } from '../../shared/address.ts';
 import type { ProjectFileState } from '../../shared/config-api.ts';
-import { messageOf, ReinsError } from '../../shared/errors.ts';
+import { isDisconnection, messageOf, ReinsError } from '../../shared/errors.ts';
 import type { Project } from '../../shared/model.ts';
 import type { ProjectSettings } from '../../shared/settings.ts';
 import type { Machine } from '../machines/machine.ts';
@@ -69,6 +69,7 @@ export class ProjectFile {
         ? ignored('changed', 'It has changed since you trusted it.')
         : ignored('untrusted', 'You have not trusted it yet.');
     } catch (error) {
+      if (isDisconnection(error)) throw error;
       return ignored('invalid', messageOf(error));
     }
   }

@@ -59,7 +59,7 @@ export class Link {
     if (this.isUp) return;
     if (this.#status !== 'reconnecting') this.#become('connecting', null);
     await this.#try();
-    if (!this.isUp) throw this.downError();
+    if (!this.isUp) throw new ReinsError('refused', this.downError().message);
   }
 
   /** Takes up a master that an earlier run of the app left, and never logs in. */
@@ -87,7 +87,7 @@ export class Link {
     return () => {
       if (held) this.#holds--;
       held = false;
-      if (this.#holds === 0 && this.#status === 'reconnecting') this.#become('failed', this.#message);
+      if (this.#holds === 0 && this.#status === 'reconnecting') this.#become('idle', null);
     };
   }
 
@@ -196,7 +196,8 @@ export class Link {
     if (this.#watch !== watch) return;
     this.#watch = undefined;
     watch.destroy();
-    this.#fail({ kind: 'network', message: this.#lostMessage() });
+    if (this.#holds === 0) this.#become('idle', null);
+    else this.#fail({ kind: 'network', message: this.#lostMessage() });
   }
 
   #fail({ kind, message }: LoginFailure): void {

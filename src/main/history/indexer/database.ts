@@ -14,7 +14,7 @@ const DAMAGE_CODES = [11, 26];
 
 const SCHEMA = `
   CREATE TABLE sources (
-    id INTEGER PRIMARY KEY, harness TEXT NOT NULL, name TEXT NOT NULL, stamp TEXT NOT NULL DEFAULT '',
+    id INTEGER PRIMARY KEY, harness TEXT NOT NULL, host TEXT, name TEXT NOT NULL, stamp TEXT NOT NULL DEFAULT '',
     native TEXT, parent TEXT, base TEXT, cwd TEXT, title TEXT, model TEXT, problem TEXT,
     createdAt INTEGER NOT NULL DEFAULT 0, updatedAt INTEGER NOT NULL DEFAULT 0,
     messages INTEGER NOT NULL DEFAULT 0, context INTEGER, contextLimit INTEGER,

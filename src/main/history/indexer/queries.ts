@@ -13,7 +13,10 @@ import type { IndexDatabase } from './database.ts';
 const MAX_FORK_DEPTH = 50;
 
 export interface SourceRow
-  extends Pick<ConversationSummary, 'cwd' | 'model' | 'updatedAt' | 'context' | 'contextLimit' | 'problem'> {
+  extends Pick<
+    ConversationSummary,
+    'host' | 'cwd' | 'model' | 'updatedAt' | 'context' | 'contextLimit' | 'problem'
+  > {
   id: number;
   harness: string;
   native: string;
@@ -24,8 +27,8 @@ export interface SourceRow
 }
 
 export const LISTED = 'native IS NOT NULL AND parent IS NULL AND (messages > 0 OR base IS NOT NULL)';
-/** Takes the first two parameters, from `filterValues`. */
-export const FILTERED = `(?1 IS NULL OR harness = ?1) AND (?2 IS NULL OR substr(cwd || '/', 1, length(?2)) = ?2)`;
+/** Takes the first three parameters, from `filterValues`. */
+export const FILTERED = `(?1 IS NULL OR harness = ?1) AND (?2 IS NULL OR host IS ?3 AND substr(cwd || '/', 1, length(?2)) = ?2)`;
 const SUMS = `sum(input) AS input, sum(output) AS output, sum(cacheRead) AS cacheRead,
   sum(cacheWrite) AS cacheWrite, sum(cost) AS cost`;
 
@@ -39,7 +42,7 @@ const SPENT = 'spending JOIN sources ON sources.id = source WHERE (input IS NOT 
 type Sums = (Tokens | Record<keyof Tokens, null>) & { cost: number | null };
 
 export function filterValues({ harness, folder }: Filters): (string | null)[] {
-  return [harness ?? null, folder?.replace(/\/?$/, '/') ?? null];
+  return [harness ?? null, folder?.path.replace(/\/?$/, '/') ?? null, folder?.host ?? null];
 }
 
 function usageOf(sums: Sums): Usage {
@@ -50,23 +53,26 @@ function usageOf(sums: Sums): Usage {
 
 export function conversationOf({
   harness,
+  host,
   native,
   title,
   cwd,
   model,
   updatedAt,
 }: SourceRow): PastConversation {
-  return { harness, id: native, title: title ?? 'Untitled', cwd, model, updatedAt };
+  return { harness, host, id: native, title: title ?? 'Untitled', cwd, model, updatedAt };
 }
 
 /** Where a conversation has several files, the one that was written last stands for it. */
-function candidates(db: IndexDatabase, { id, harness }: ConversationName): SourceRow[] {
+function candidates(db: IndexDatabase, { id, harness, host }: ConversationName): SourceRow[] {
   return db.all<SourceRow>(
     `SELECT *, max(updatedAt) FROM sources
-    WHERE native >= ?1 AND native < ?1 || '~' AND (?2 IS NULL OR harness = ?2) AND ${LISTED}
-    GROUP BY native, harness ORDER BY native LIMIT 2`,
+    WHERE native >= ?1 AND native < ?1 || '~' AND (?2 IS NULL OR harness = ?2) AND (?3 OR host IS ?4) AND ${LISTED}
+    GROUP BY native, harness, host ORDER BY native LIMIT 2`,
     id,
     harness ?? null,
+    Number(host === undefined),
+    host ?? null,
   );
 }
 
@@ -76,7 +82,7 @@ function find(db: IndexDatabase, name: ConversationName): SourceRow {
   if (other && (found.native !== name.id || other.native === name.id))
     throw new ReinsError(
       'invalid',
-      `"${name.id}" fits several conversations. Give more of the id, or the harness.`,
+      `"${name.id}" fits several conversations. Give more of the id, the harness or the host.`,
     );
   return found;
 }
@@ -85,7 +91,7 @@ function find(db: IndexDatabase, name: ConversationName): SourceRow {
 function segmentsOf(db: IndexDatabase, row: SourceRow): { source: number; count: number }[] {
   const segments = [{ source: row.id, count: row.messages }];
   for (let fork = row; fork.base !== null && segments.length < MAX_FORK_DEPTH; ) {
-    const [base] = candidates(db, { id: fork.base, harness: fork.harness });
+    const [base] = candidates(db, { id: fork.base, harness: fork.harness, host: fork.host });
     if (base?.native !== fork.base || segments.some(({ source }) => source === base.id)) break;
     const firstLater = db.get<{ number: number }>(
       `SELECT first + key AS number FROM chunks, json_each(messages)
@@ -107,11 +113,12 @@ export function summarize(db: IndexDatabase, name: ConversationName): Conversati
   const row = find(db, name);
   const family = db.all<{ id: number }>(
     `WITH RECURSIVE family (id, native) AS (
-      SELECT id, native FROM sources INDEXED BY sources_native WHERE native = ?1 AND harness = ?2
-      UNION SELECT s.id, s.native FROM family JOIN sources s INDEXED BY sources_parent ON s.parent = family.native AND s.harness = ?2)
+      SELECT id, native FROM sources INDEXED BY sources_native WHERE native = ?1 AND harness = ?2 AND host IS ?3
+      UNION SELECT s.id, s.native FROM family JOIN sources s INDEXED BY sources_parent ON s.parent = family.native AND s.harness = ?2 AND s.host IS ?3)
     SELECT id FROM family`,
     row.native,
     row.harness,
+    row.host,
   );
   const sums = family.flatMap(({ id }) =>
     db.all<Sums>(`SELECT ${SUMS} FROM ${SPENT} AND source = ? GROUP BY ${PRICED}`, id),
@@ -150,15 +157,16 @@ export function readMessages(
 
 export function usageSince(db: IndexDatabase, request: Filters & { since: number }): FolderUsage[] {
   const rows = db.all<Sums & Omit<FolderUsage, keyof Usage>>(
-    `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, harness, cwd, spending.model AS model, ${SUMS}
-    FROM ${SPENT} AND at >= ?3 AND ${FILTERED}
-    GROUP BY 1, 2, 3, 4, ${PRICED} ORDER BY 1, 2, 3, 4`,
+    `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, harness, cwd, spending.model AS model, host, ${SUMS}
+    FROM ${SPENT} AND at >= ?4 AND ${FILTERED}
+    GROUP BY 1, 2, 3, 4, 5, ${PRICED} ORDER BY 1, 2, 3, 4`,
     ...filterValues(request),
     request.since,
   );
   return rows.map((row) => ({
     day: row.day,
     harness: row.harness,
+    host: row.host,
     cwd: row.cwd,
     model: row.model,
     ...usageOf(row),

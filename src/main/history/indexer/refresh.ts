@@ -24,16 +24,18 @@ const MAX_PROBLEM_LENGTH = 600;
 
 type Report = (problem: unknown, path?: string) => void;
 
-/** One pass over the transcripts, which brings the index up to date. Only one may run at a time. */
+/** One pass over a machine's transcripts, which brings the index up to date. Only one may run at a time. */
 export class Refresh {
   readonly #db: IndexDatabase;
+  readonly #host: string | null;
   readonly #onProgress: (progress: IndexProgress) => void;
   readonly #problems: string[] = [];
   readonly #opened: DatabaseSync[] = [];
   readonly #progress = { doneBytes: 0, totalBytes: 0 };
   readonly #last = { turn: performance.now(), progress: performance.now(), commit: performance.now() };
 
-  constructor(db: IndexDatabase, onProgress: (progress: IndexProgress) => void) {
+  constructor(db: IndexDatabase, host: string | null, onProgress: (progress: IndexProgress) => void) {
+    this.#host = host;
     this.#db = db;
     this.#onProgress = onProgress;
   }
@@ -41,8 +43,11 @@ export class Refresh {
   async run(roster: readonly HarnessRegistration[], roots: Roots): Promise<HistoryProblems> {
     const harnesses = roster.flatMap(({ id, label, transcript }) => {
       const [adapter, root] = [transcript?.history, roots[id]];
-      const report: Report = (problem, path = root) =>
-        this.#problems.push(plainLine(`${label}: ${path}: ${messageOf(problem)}`, MAX_PROBLEM_LENGTH));
+      const report: Report = (problem, path = root) => {
+        const where =
+          this.#host === null ? `: ${path}` : ` on ${this.#host}: ${path?.replace(`${root}/`, '')}`;
+        this.#problems.push(plainLine(`${label}${where}: ${messageOf(problem)}`, MAX_PROBLEM_LENGTH));
+      };
       return adapter && root ? { id, adapter, root, report } : [];
     });
     try {
@@ -60,8 +65,8 @@ export class Refresh {
     for (const { id, adapter, root, report } of harnesses) {
       await this.#applyTitles(id, adapter, root, report);
       const sql =
-        'SELECT name, problem FROM sources WHERE harness = ? AND problem IS NOT NULL ORDER BY updatedAt DESC';
-      for (const { name, problem } of this.#db.all<{ name: string; problem: string }>(sql, id))
+        'SELECT name, problem FROM sources WHERE harness = ? AND host IS ? AND problem IS NOT NULL ORDER BY updatedAt DESC';
+      for (const { name, problem } of this.#db.all<{ name: string; problem: string }>(sql, id, this.#host))
         report(problem, name);
     }
     this.#db.commit();
@@ -77,7 +82,7 @@ export class Refresh {
       try {
         const stats = statSync(join(root, path), { throwIfNoEntry: false });
         if (!stats?.isFile()) continue;
-        const place = { harness, adapter, root, path, stats };
+        const place = { harness, host: this.#host, adapter, root, path, stats };
         found.push(
           source.kind === 'lines'
             ? [fileSource(place, source)]
@@ -89,8 +94,8 @@ export class Refresh {
       await this.#pause();
     }
 
-    const sql = 'SELECT id, name, stamp FROM sources WHERE harness = ?';
-    const rows = this.#db.all<{ id: number; name: string; stamp: string }>(sql, harness);
+    const sql = 'SELECT id, name, stamp FROM sources WHERE harness = ? AND host IS ?';
+    const rows = this.#db.all<{ id: number; name: string; stamp: string }>(sql, harness, this.#host);
     const unseen = new Map(rows.map((row) => [row.name, row]));
     const changed = found.flat().filter(({ name, stamp }) => {
       const known = unseen.get(name);
@@ -149,8 +154,8 @@ export class Refresh {
       if (file !== undefined) closeSync(file);
     }
     const sql =
-      'UPDATE sources INDEXED BY sources_native SET title = ?1 WHERE native = ?2 AND harness = ?3 AND title IS NOT ?1';
-    for (const [id, title] of latest) this.#db.write(sql, title, id, harness);
+      'UPDATE sources INDEXED BY sources_native SET title = ?1 WHERE native = ?2 AND harness = ?3 AND host IS ?4 AND title IS NOT ?1';
+    for (const [id, title] of latest) this.#db.write(sql, title, id, harness, this.#host);
   }
 
   #pause(save?: () => void): Promise<void> | undefined {

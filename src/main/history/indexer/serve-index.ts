@@ -26,17 +26,19 @@ export function serveIndex(path: string, roster: readonly HarnessRegistration[],
   const send = (message: RpcMessage) => process.connected && process.send?.(message);
 
   let running: Promise<unknown> = Promise.resolve();
-  let next: { roots: Roots; done: Promise<HistoryProblems> } | undefined;
+  const waiting = new Map<string | null, { roots: Roots; done: Promise<HistoryProblems> }>();
 
-  /** A pass that has begun may have missed the caller's change, so callers share the next one. */
-  function refresh(roots: Roots): Promise<HistoryProblems> {
+  /** A pass that has begun may have missed the caller's change, so callers share the machine's next one. */
+  function refresh({ host, roots }: IndexMethods['refresh']['params']): Promise<HistoryProblems> {
+    let next = waiting.get(host);
     if (!next) {
       const wanted: Roots = {};
       const done = running.then(() => {
-        next = undefined;
-        return new Refresh(db, (data) => send({ event: 'progress', data })).run(roster, wanted);
+        waiting.delete(host);
+        return new Refresh(db, host, (data) => send({ event: 'progress', data })).run(roster, wanted);
       });
       next = { roots: wanted, done };
+      waiting.set(host, next);
       running = done;
     }
     Object.assign(next.roots, roots);

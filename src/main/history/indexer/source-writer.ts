@@ -79,7 +79,12 @@ export class SourceWriter {
       return;
     }
     if (known) forgetSource(db, known.id);
-    this.#id = db.write('INSERT INTO sources (harness, name) VALUES (?, ?)', source.harness, source.name);
+    this.#id = db.write(
+      'INSERT INTO sources (harness, host, name) VALUES (?, ?, ?)',
+      source.harness,
+      source.host,
+      source.name,
+    );
     this.state = { offset: 0, fingerprint: '', memo: {}, facts: {}, messages: 0, records: 0, damaged: 0 };
     this.save('');
   }
@@ -209,6 +214,7 @@ export class SourceWriter {
 
 export interface SourceInfo {
   harness: string;
+  host: string | null;
   /** The file's path, and for a database also the conversation's id. */
   name: string;
   createdAt: number;

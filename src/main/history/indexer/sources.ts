@@ -25,6 +25,7 @@ export interface Source {
 
 export interface Place {
   harness: string;
+  host: string | null;
   adapter: HistoryAdapter;
   root: string;
   /** Below the root. */
@@ -43,10 +44,10 @@ function reading<Result>(read: () => Result): Result {
   }
 }
 
-function infoOf({ harness, adapter, stats }: Place, name: string): SourceInfo {
+function infoOf({ harness, host, adapter, stats }: Place, name: string): SourceInfo {
   const modifiedAt = Math.floor(stats.mtimeMs);
   const read: SourceInfo['read'] = (record, memo) => adapter.read(record, memo);
-  return { harness, name, createdAt: stats.birthtimeMs || modifiedAt, modifiedAt, read };
+  return { harness, host, name, createdAt: stats.birthtimeMs || modifiedAt, modifiedAt, read };
 }
 
 export function fileSource(place: Place, { identify, beside, skip }: LineSource): Source {
