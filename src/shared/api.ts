@@ -6,7 +6,7 @@ import { HISTORY_API, type HistoryEvents } from './history-api.ts';
 import { type Layout, layoutSchema } from './layout.ts';
 import { type Delivery, type HostState, type Project, SESSION_STATES, type Session } from './model.ts';
 import { effortName, modelName } from './names.ts';
-import { REMOTE_API } from './remote-api.ts';
+import { REMOTE_API, type RemoteEvents } from './remote-api.ts';
 import type { TerminalFrame } from './terminal/stream.ts';
 import { TERMINAL_API } from './terminal-api.ts';
 
@@ -146,7 +146,7 @@ export type ApiMethods = {
   [Name in ApiName]: { params: z.input<(typeof API)[Name]['input']>; result: (typeof API)[Name]['result'] };
 };
 
-export interface ApiEvents extends HistoryEvents {
+export interface ApiEvents extends HistoryEvents, RemoteEvents {
   /** The parts of the state that changed, other than sessions. */
   state: Partial<Omit<HostState, 'sessions'>>;
   /** A new or changed session. */

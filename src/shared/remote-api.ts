@@ -11,7 +11,7 @@ export interface LoginQuestion {
 }
 
 export interface LinkState {
-  /** `reconnecting` goes on by itself. `failed` waits for the user. */
+  /** `connecting` is at the user's request, `reconnecting` goes on by itself, and `failed` waits for the user. */
   status: 'idle' | 'connecting' | 'connected' | 'reconnecting' | 'failed';
   /** The cause and the fix, while the link is `reconnecting` or `failed`. */
   message: string | null;

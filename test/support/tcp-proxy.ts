@@ -18,10 +18,14 @@ export async function startProxy(targetPort) {
   const sockets = new Set();
   let state = 'up';
   let attempts = 0;
+  let bytes = 0;
 
   function relay(from, to) {
     sockets.add(from.setNoDelay());
-    from.on('data', (chunk) => to.write(chunk));
+    from.on('data', (chunk) => {
+      bytes += chunk.length;
+      to.write(chunk);
+    });
     from.on('error', () => {});
     from.on('close', () => {
       sockets.delete(from);
@@ -48,6 +52,8 @@ export async function startProxy(targetPort) {
     port: await listen(server, 0),
     /** How many connections were ever opened. */
     attempts: () => attempts,
+    /** How much has passed, both ways. */
+    bytes: () => bytes,
     /** Closes every connection, and each new one. */
     cut,
     /** Passes no byte and closes nothing, like a sleeping laptop. */

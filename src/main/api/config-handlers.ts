@@ -26,7 +26,7 @@ export function createConfigHandlers(parts: ConfigParts): Pick<Handlers, keyof t
       configuration.resolve(
         project === undefined ? undefined : projects.get(project),
         variables,
-        caller === 'command',
+        caller === 'socket',
       ),
     'projects.trust': async ({ project, digest }) => {
       await (await fileOf(project)).trust(digest);

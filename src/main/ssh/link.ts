@@ -57,7 +57,7 @@ export class Link {
   /** For something that the user asked for: it logs in if need be, and may ask questions. */
   async connect(): Promise<void> {
     if (this.isUp) return;
-    if (this.#status !== 'reconnecting') this.#become('connecting', null);
+    this.#become('connecting', null);
     await this.#try();
     if (!this.isUp) throw new ReinsError('refused', this.downError().message);
   }
@@ -82,7 +82,10 @@ export class Link {
   /** Keeps the link up until the returned function is called, unless a login fails or is cancelled. */
   hold(): () => void {
     this.#holds++;
-    if (this.#status === 'idle') this.connect().catch(() => {});
+    if (this.#status === 'idle') {
+      this.#become('reconnecting', null);
+      void this.#try();
+    }
     let held = true;
     return () => {
       if (held) this.#holds--;

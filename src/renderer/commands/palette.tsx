@@ -2,10 +2,12 @@ import type { Profile } from '@reins/harness-sdk';
 import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { harnessesOn } from '../../shared/installations.ts';
 import type { Harness } from '../../shared/model.ts';
 import { isMissing, whyNotLaunchable } from '../harnesses/availability.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { type Host, harnessOf, sessionsInOrder, useHost, waitingSessions } from '../host/host-store.ts';
+import { remoteNamed } from '../hosts/remotes.ts';
 import { show } from '../layout/layout-store.ts';
 import { launchSession } from '../sessions/actions.ts';
 import { STATE_LABELS, StateIcon } from '../sessions/state-icon.tsx';
@@ -118,7 +120,8 @@ export function Palette() {
   const [{ harnesses, target, fixed }] = useState(() => {
     const host = useHost.getState();
     const fixed = { Sessions: sessionEntries(host), Actions: commandEntries() };
-    return { harnesses: host.harnesses, target: resolveTarget(), fixed };
+    const target = resolveTarget();
+    return { harnesses: harnessesOn(host.harnesses, remoteNamed(host, target.project?.host)), target, fixed };
   });
   const entries = { ...fixed, Launch: launchEntries(harnesses, useLayers(target.project?.id), target) };
   const [search, setSearch] = useState('');

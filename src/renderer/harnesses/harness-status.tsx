@@ -64,9 +64,9 @@ function Verdict({ harness: { availability } }: { harness: Harness }) {
   );
 }
 
-export function RecheckButton() {
+export function RecheckButton({ host }: { host?: string | null }) {
   const [busy, start] = useTransition();
-  const recheck = () => start(() => api.call('harnesses.refresh', {}).then(() => {}, showError));
+  const recheck = () => start(() => api.call('harnesses.refresh', { host }).then(() => {}, showError));
   return (
     <button type="button" className="button" data-kind="quiet" disabled={busy} onClick={recheck}>
       <RefreshCw aria-hidden />

@@ -8,12 +8,13 @@ import { closeDialog, openDialog, useOverlays } from '../ui/overlays.ts';
 export interface ConversationName {
   harness: string;
   id: string;
+  host?: string | null;
 }
 
 export const useHandOff = create<{ source: ConversationName | null }>(() => ({ source: null }));
 
-export function openHandOff({ harness, id }: ConversationName): void {
-  useHandOff.setState({ source: { harness, id } });
+export function openHandOff({ harness, id, host }: ConversationName): void {
+  useHandOff.setState({ source: { harness, id, host } });
   openDialog('hand-off');
 }
 

@@ -1,5 +1,6 @@
 import { ArrowLeft, ArrowRight, Forward, GitFork, Play } from 'lucide-react';
 import { type Ref, useCallback, useState } from 'react';
+import { formatAddress } from '../../shared/address.ts';
 import type { SearchResult } from '../../shared/history-api.ts';
 import type { Matcher } from '../../shared/search-text.ts';
 import { formatCost, formatCount, totalTokens } from '../../shared/usage.ts';
@@ -21,10 +22,10 @@ interface Props {
 }
 
 export function Conversation({ result, matcher, mainAction, onRead, onBack }: Props) {
-  const { id, harness: harnessId, title, cwd, model, snippet } = result;
+  const { id, harness: harnessId, host, title, cwd, model, snippet } = result;
   const harness = useHost((host) => host.harnesses.find((each) => each.id === harnessId));
   const { value: details, error } = useAnswer(
-    useCallback(() => api.call('history.get', { id, harness: harnessId }), [id, harnessId]),
+    useCallback(() => api.call('history.get', { id, harness: harnessId, host }), [id, harnessId, host]),
     useIndex((index) => index.revision),
   );
   const isRunning = useSession(details?.sessionId ?? null)?.end === null;
@@ -34,7 +35,7 @@ export function Conversation({ result, matcher, mainAction, onRead, onBack }: Pr
 
   function open(fork: boolean) {
     setStarting(true);
-    startFromDialog((options) => api.call('history.open', { id, harness: harnessId, fork, ...options }))
+    startFromDialog((options) => api.call('history.open', { id, harness: harnessId, host, fork, ...options }))
       .catch(showError)
       .finally(() => setStarting(false));
   }
@@ -44,7 +45,7 @@ export function Conversation({ result, matcher, mainAction, onRead, onBack }: Pr
     model ?? 'unknown model',
     details && `${formatCount(details.tokens && totalTokens(details.tokens), 'compact')} tokens`,
     details?.cost && formatCost(details),
-    cwd ?? 'unknown folder',
+    formatAddress({ host, path: cwd ?? 'unknown folder' }),
   ];
   const warning = [
     details?.openElsewhere && `${details.openElsewhere} Close it there to resume it here.`,

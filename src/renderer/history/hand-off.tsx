@@ -3,7 +3,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { isPlainTerminal, whyUnavailable } from '../harnesses/availability.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { api } from '../host/connection.ts';
-import { useHost } from '../host/host-store.ts';
+import { useHarnessesOn } from '../hosts/remotes.ts';
 import { closeDialog } from '../ui/overlays.ts';
 import { Select } from '../ui/select.tsx';
 import { type ConversationName, startFromDialog } from './actions.ts';
@@ -11,7 +11,7 @@ import { useAnswer } from './use-answer.ts';
 import './history.css';
 
 export function HandOff({ source }: { source: ConversationName }) {
-  const harnesses = useHost((host) => host.harnesses).filter((each) => !isPlainTerminal(each));
+  const harnesses = useHarnessesOn(source.host).filter((each) => !isPlainTerminal(each));
   const [chosen, choose] = useState<string>();
   const [edited, setEdited] = useState<string>();
   const [starting, setStarting] = useState(false);

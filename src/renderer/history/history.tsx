@@ -17,7 +17,7 @@ import './history.css';
 
 const PAGE = 30;
 
-const keyOf = ({ harness, id }: SearchResult) => `${harness}-${id}`;
+const keyOf = ({ harness, id, host }: SearchResult) => `${harness}-${id}/${host ?? ''}`;
 
 function shortDate(time: number): string {
   const [then, now] = [new Date(time), new Date()];
@@ -136,7 +136,7 @@ function Result({ result, matcher, selected, choose }: ResultProps) {
   useEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: 'nearest' });
   }, [selected]);
-  const { title, snippet, cwd, updatedAt } = result;
+  const { title, snippet, host, cwd, updatedAt } = result;
   return (
     <button
       type="button"
@@ -155,7 +155,8 @@ function Result({ result, matcher, selected, choose }: ResultProps) {
       </span>
       <small>{shortDate(updatedAt)}</small>
       <small className="history-line truncate">
-        {cwd?.split('/').at(-1) ?? 'Unknown folder'} · {harness?.label}
+        {cwd?.split('/').at(-1) ?? 'Unknown folder'}
+        {host && ` on ${host}`} · {harness?.label}
       </small>
       {snippet && snippet.text !== title && (
         <span className="history-line history-snippet">

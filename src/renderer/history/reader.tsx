@@ -71,14 +71,14 @@ interface PageProps extends Props {
 }
 
 function Page({ conversation, speaker, matcher, startAt, from, count, onResize }: PageProps) {
-  const { id, harness } = conversation;
+  const { id, harness, host } = conversation;
   const box = useRef<HTMLDivElement>(null);
   const [near, setNear] = useState(false);
   const [height, setHeight] = useState(count * GUESSED_MESSAGE_HEIGHT);
   const { value: messages, error } = useAnswer(
     useCallback(
-      async () => (near ? api.call('history.read', { id, harness, from, count }) : undefined),
-      [near, id, harness, from, count],
+      async () => (near ? api.call('history.read', { id, harness, host, from, count }) : undefined),
+      [near, id, harness, host, from, count],
     ),
   );
 

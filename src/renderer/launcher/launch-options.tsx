@@ -1,5 +1,5 @@
 import { isWider, type Policy } from '@reins/harness-sdk';
-import { Folder } from 'lucide-react';
+import { Folder, Server } from 'lucide-react';
 import { AccountPicker } from '../harnesses/account-picker.tsx';
 import { ABOVE_WIDEST } from '../harnesses/availability.ts';
 import { EffortPicker, ModelPicker, RolePicker } from '../harnesses/model-pickers.tsx';
@@ -15,11 +15,11 @@ export function ProjectPicker({ projects, project }: Launch) {
     <Select
       label="Project"
       value={project.id}
-      choices={projects.map(({ id, name, path }) => ({
+      choices={projects.map(({ id, name, host, path }) => ({
         value: id,
-        label: name,
+        label: host === null ? name : `${name} on ${host}`,
         note: path,
-        icon: <Folder aria-hidden />,
+        icon: host === null ? <Folder aria-hidden /> : <Server aria-hidden />,
       }))}
       onChange={(lastProject) => useLayout.setState({ lastProject })}
     />

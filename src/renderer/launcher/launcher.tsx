@@ -7,6 +7,8 @@ import { isPlainTerminal, whyUnavailable } from '../harnesses/availability.ts';
 import { HarnessList } from '../harnesses/harness-list.tsx';
 import { EnvironmentNote, RecheckButton } from '../harnesses/harness-status.tsx';
 import { policyChoice } from '../harnesses/policies.tsx';
+import { LinkStatus } from '../hosts/link-status.tsx';
+import { useRemote } from '../hosts/remotes.ts';
 import { ErrorNote } from '../settings/fields.tsx';
 import { focusPane, isComposing } from '../ui/focus.ts';
 import { leaveLauncher } from './actions.ts';
@@ -105,10 +107,13 @@ function Notes(launch: Launch) {
   const { label, note } = policyChoice(policy);
   const mode = harness.policies.find((each) => each.policy === policy);
   const wanted = narrower(draft.policy ?? persona?.policy ?? settings.defaultPolicy, settings.maxPolicy);
+  const remote = useRemote(launch.project.host);
+  const error = problem ?? draft.error;
   const substitute = wanted !== policy && profile.posture !== 'unrestricted';
   return (
     <div className="launcher-notes">
-      <ErrorNote error={problem ?? draft.error} />
+      <ErrorNote error={error === remote?.message || error === remote?.problem ? undefined : error} />
+      <LinkStatus host={launch.project.host} quiet />
       {mode && !isPlainTerminal(harness) && (
         <p className="note" data-tone={substitute && isWider(policy, wanted) ? 'warning' : undefined}>
           <strong>{label}.</strong> {note} {mode.grantsMore}{' '}
@@ -127,14 +132,14 @@ function Notes(launch: Launch) {
 }
 
 /** With one working agent, the others explain themselves in the Agent list instead. */
-function MissingAgents({ harnesses }: Launch) {
+function MissingAgents({ harnesses, project }: Launch) {
   const agents = harnesses.filter((harness) => !isPlainTerminal(harness));
   if (!agents.every(whyUnavailable)) return null;
   return (
     <section className="card" aria-label="Agents">
       <header>
         <h3>No agent is ready</h3>
-        <RecheckButton />
+        <RecheckButton host={project.host} />
       </header>
       <HarnessList harnesses={agents} />
     </section>

@@ -5,7 +5,9 @@ import type { Settings } from '../../shared/settings.ts';
 import { whyNotLaunchable } from '../harnesses/availability.ts';
 import { policyChoice } from '../harnesses/policies.tsx';
 import { useDiscovery } from '../harnesses/use-discovery.ts';
+import { api } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
+import { useHarnessesOn, useRemote } from '../hosts/remotes.ts';
 import { useLayout } from '../layout/layout-store.ts';
 import { launchSession } from '../sessions/actions.ts';
 import { useLayers } from '../settings/use-layers.ts';
@@ -19,18 +21,19 @@ export type Launch = NonNullable<ReturnType<typeof useLaunch>>;
 export function useLaunch(paneId: string) {
   const draft = useDraft();
   const projects = useHost((host) => host.projects);
-  const harnesses = useHost((host) => host.harnesses);
   const lastProject = useLayout((layout) => layout.lastProject);
   const lastHarness = useLayout((layout) => layout.lastHarness);
 
   const project = draftProject(projects, lastProject);
+  const harnesses = useHarnessesOn(project?.host);
   const { settings, projectFile, reread } = useLayers(project?.id);
+  const remote = useRemote(project?.host);
   const persona = draft.persona === undefined ? undefined : named(settings.personas, draft.persona);
   const harness =
     harnesses.find(({ id }) => id === persona?.harness) ??
     harnesses.find(({ profiles }) => profiles.some(({ id }) => id === draft.profile)) ??
     preferredHarness(harnesses, lastHarness);
-  useDiscovery(harness);
+  useDiscovery(harness, project?.host);
   const profileId = (persona ? undefined : draft.profile) ?? harness?.defaultProfile;
   const profile = harness?.profiles.find(({ id }) => id === profileId);
   if (!project || !harness || !profile) return undefined;
@@ -65,6 +68,7 @@ export function useLaunch(paneId: string) {
     if (problem || useDraft.getState().launching) return;
     useDraft.setState({ launching: true, error: undefined });
     try {
+      if (remote && remote.status !== 'connected') await api.call('hosts.connect', { host: remote.name });
       const now = await reread();
       const newlyIgnored = now.projectFile?.notice && now.projectFile.notice !== projectFile?.notice;
       if (newlyIgnored || policyUnder(now.settings) !== policy)

@@ -1,11 +1,11 @@
 import { Dialog } from '../ui/dialog.tsx';
-import { FolderForm } from './folder-form.tsx';
+import { ProjectSetup } from './project-setup.tsx';
 
 export function AddProjectDialog() {
   return (
     <Dialog title="Add a project" className="add-project">
       <p>A project is a folder that agents work in.</p>
-      <FolderForm />
+      <ProjectSetup />
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import { Folder, FolderOpen } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useId, useState } from 'react';
+import { formatAddress, parseAddress } from '../../shared/address.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { api, isDesktop } from '../host/connection.ts';
 import { openLauncher } from '../launcher/actions.ts';
@@ -7,33 +8,35 @@ import { isComposing } from '../ui/focus.ts';
 import { closeDialog } from '../ui/overlays.ts';
 import './projects.css';
 
-const MAX_SUGGESTIONS = 6;
-
 const withSlash = (folder: string) => (/[\\/]$/.test(folder) ? folder : `${folder}/`);
 
-function useSuggestions(path: string, onError: (message: string) => void): string[] {
+function useSuggestions(host: string | null, path: string, onError: (message: string) => void): string[] {
   const [found, setFound] = useState<string[]>([]);
   useEffect(() => {
     if (!path) return setFound([]);
     let current = true;
-    api.call('folders.complete', { path }).then(
-      (folders) => current && setFound(folders.slice(0, MAX_SUGGESTIONS)),
+    api.call('folders.complete', { path: formatAddress({ host, path }) }).then(
+      (folders) =>
+        current && setFound(host === null ? folders : folders.map((each) => parseAddress(each).path)),
       (error) => current && onError(messageOf(error)),
     );
     return () => {
       current = false;
     };
-  }, [path, onError]);
+  }, [host, path, onError]);
   return found;
 }
 
 /** Enter adds the path as typed. Tab, or Enter on a suggestion, completes it. */
-export function FolderForm() {
+export function FolderForm({ host }: { host: string | null }) {
   const listId = useId();
-  const [path, setPath] = useState('');
+  const [path, setPath] = useState(host === null ? '' : '~/');
   const [active, setActive] = useState(-1);
   const [error, setError] = useState('');
-  const suggestions = useSuggestions(path, setError);
+  const suggestions = useSuggestions(host, path, setError);
+  useEffect(() => {
+    document.getElementById(`${listId}-${active}`)?.scrollIntoView({ block: 'nearest' });
+  }, [listId, active]);
 
   function edit(next: string) {
     setPath(next);
@@ -44,7 +47,7 @@ export function FolderForm() {
     try {
       const folder = await choose();
       if (!folder) return;
-      const project = await api.call('projects.add', { path: folder });
+      const project = await api.call('projects.add', { path: formatAddress({ host, path: folder }) });
       closeDialog();
       openLauncher(project);
     } catch (failure) {
@@ -92,7 +95,7 @@ export function FolderForm() {
           onChange={(event) => edit(event.target.value)}
           onKeyDown={onKeyDown}
         />
-        {isDesktop && (
+        {isDesktop && host === null && (
           <button
             type="button"
             className="button"
@@ -115,6 +118,7 @@ export function FolderForm() {
         id={listId}
         className="folder-list"
         role="listbox"
+        tabIndex={-1}
         aria-label="Folders"
         hidden={suggestions.length === 0}
       >

@@ -1,7 +1,10 @@
 import { useCallback, useEffect, useState } from 'react';
 import type { LayeredSettings } from '../../shared/config-api.ts';
 import { api } from '../host/connection.ts';
-import { useHost } from '../host/host-store.ts';
+import { type Host, useHost } from '../host/host-store.ts';
+
+/** A remote project's file can be read only once its host is connected. */
+const connected = ({ hosts }: Host) => hosts.filter(({ status }) => status === 'connected').length;
 
 /** The settings that apply in a project. Until the host has answered, they are the user's own. */
 export function useLayers(project: string | undefined) {
@@ -19,7 +22,9 @@ export function useLayers(project: string | undefined) {
     refresh();
     // Nothing watches the project's file, but whoever edits it has to come back to the window.
     addEventListener('focus', refresh);
-    const stop = useHost.subscribe((now, before) => now.settings !== before.settings && refresh());
+    const stop = useHost.subscribe(
+      (now, before) => (now.settings !== before.settings || connected(now) > connected(before)) && refresh(),
+    );
     return () => {
       removeEventListener('focus', refresh);
       stop();

@@ -1,12 +1,14 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { formatAddress } from '../../shared/address.ts';
 import type { Project } from '../../shared/model.ts';
 import { CommandButton } from '../commands/command-button.tsx';
 import { MoreMenu, RightClickMenu } from '../commands/menus.tsx';
 import { runCommand } from '../commands/run.ts';
 import { api } from '../host/connection.ts';
 import { sessionsOf, useHost } from '../host/host-store.ts';
+import { LinkStatus } from '../hosts/link-status.tsx';
 import { toggleProject, useLayout } from '../layout/layout-store.ts';
 import { Renamable } from '../ui/renamable.tsx';
 import { SessionRow } from './session-row.tsx';
@@ -17,7 +19,7 @@ const PROJECT_MENU = [
 ] as const;
 
 export const ProjectGroup = memo(function ProjectGroup({ project }: { project: Project }) {
-  const { id, name, path } = project;
+  const { id, name } = project;
   const collapsed = useLayout((layout) => layout.collapsedProjects.includes(id));
   const total = useHost((host) => sessionsOf(host, id).length);
   // Collapsing a project never hides a session that needs the user.
@@ -45,7 +47,7 @@ export const ProjectGroup = memo(function ProjectGroup({ project }: { project: P
               type="button"
               className="project-toggle"
               aria-expanded={!collapsed}
-              title={path}
+              title={formatAddress(project)}
               onClick={() => toggleProject(id)}
               onKeyDown={({ key }) => key === 'F2' && runCommand('rename-project', target)}
             >
@@ -58,6 +60,7 @@ export const ProjectGroup = memo(function ProjectGroup({ project }: { project: P
           </Renamable>
         </header>
       </RightClickMenu>
+      <LinkStatus host={project.host} />
       {total === 0 && !collapsed && <p className="project-empty">No sessions yet</p>}
       <ul>
         {shown.map((sessionId) => (

@@ -19,6 +19,8 @@ interface Overlays {
   renaming: { id: string; place: RenamePlace } | null;
   /** The session whose find bar is open. */
   finding: string | null;
+  /** A host's question is on show. */
+  loggingIn: boolean;
 }
 
 export const useOverlays = create<Overlays>(() => ({
@@ -26,11 +28,12 @@ export const useOverlays = create<Overlays>(() => ({
   questions: [],
   renaming: null,
   finding: null,
+  loggingIn: false,
 }));
 
 /** While this holds, no terminal may take the keyboard. */
-export function isCovered({ dialog, questions, renaming }: Overlays): boolean {
-  return dialog !== null || questions.length > 0 || renaming !== null;
+export function isCovered({ dialog, questions, renaming, loggingIn }: Overlays): boolean {
+  return dialog !== null || questions.length > 0 || renaming !== null || loggingIn;
 }
 
 export function openDialog(dialog: Overlays['dialog']): void {
