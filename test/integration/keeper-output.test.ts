@@ -166,7 +166,7 @@ test('a damaged saved terminal does not stop a launch', async ({ keeper }) => {
 test('random bytes, endless sequences and a failing disk harm no other terminal', async ({ keeper }) => {
   const calm = await keeper.run('cat');
   const scripts = [
-    'stty -echo; head -c 3000000 /dev/urandom',
+    'stty -echo; head -c 50000000 /dev/urandom',
     `printf '\\033]0;'; head -c 20000000 /dev/zero | tr '\\0' x`,
     `for final in S T L M b I Z @ P X; do printf 'x\\033[2147483647%s' $final; done`,
   ];

@@ -1,5 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { dropHistory, historyLength, type Xterm } from '../../shared/terminal/internals.ts';
+import { historyLength, type Xterm } from '../../shared/terminal/internals.ts';
+import { dropHistory } from '../../shared/terminal/row-memory.ts';
 import { drawHistory } from '../../shared/terminal/snapshot.ts';
 import type { SavedTerminal } from './protocol.ts';
 import { historyText, screenText, textBelowHistory } from './screen.ts';

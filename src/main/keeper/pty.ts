@@ -1,9 +1,11 @@
-import { accessSync, constants, readFileSync, readSync, statSync, writeSync } from 'node:fs';
+import { readFileSync, readSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { basename, delimiter, resolve } from 'node:path';
 import { type IPty, spawn } from 'node-pty';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import type { TerminalSize } from '../../shared/terminal/stream.ts';
+import { statFields } from '../system/process-tree.ts';
+import { statIfUsable } from '../system/usable-path.ts';
 import type { Program, ProgramEvents } from './program.ts';
 
 /** Far more than a kernel holds for a PTY. Only a process that is still writing could supply more. */
@@ -23,22 +25,13 @@ export interface PtyCommand {
 /** What node-pty's Unix terminal has beyond its declared interface. */
 type UnixPty = IPty & { fd: number; _socket: Socket };
 
-function isUsable(path: string, kind: 'isFile' | 'isDirectory'): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path)[kind]();
-  } catch {
-    return false;
-  }
-}
-
 /** After a fork, these faults would only show as an exit code of 1. */
 function checkCommand({ file, cwd, env }: PtyCommand): void {
-  if (!isUsable(cwd, 'isDirectory')) {
+  if (!statIfUsable(cwd)?.isDirectory()) {
     throw new ReinsError('not-found', `The folder ${cwd} does not exist or cannot be opened.`);
   }
   const folders = file.includes('/') ? [''] : (env.PATH ?? '/usr/bin:/bin').split(delimiter);
-  if (!folders.some((folder) => isUsable(resolve(cwd, folder, file), 'isFile'))) {
+  if (!folders.some((folder) => statIfUsable(resolve(cwd, folder, file))?.isFile())) {
     throw new ReinsError('not-found', `The program ${file} does not exist or is not executable.`);
   }
 }
@@ -146,7 +139,7 @@ export class Pty implements Program {
     }
     try {
       const stat = readFileSync(`/proc/${this.pid}/stat`, 'latin1');
-      const [, , group, , , foregroundGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      const [, , group, , , foregroundGroup] = statFields(stat);
       return Number(foregroundGroup) > 0 && foregroundGroup !== group ? 'job' : 'launched';
     } catch {
       return 'launched';

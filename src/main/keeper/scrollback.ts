@@ -1,11 +1,7 @@
-import {
-  dropHistory,
-  historyIdentity,
-  historyLength,
-  parse,
-  type Xterm,
-} from '../../shared/terminal/internals.ts';
+import { historyIdentity } from '../../shared/terminal/amend-xterm.ts';
+import { historyLength, parse, type Xterm } from '../../shared/terminal/internals.ts';
 import { SCROLLBACK_ROWS } from '../../shared/terminal/options.ts';
+import { dropHistory } from '../../shared/terminal/row-memory.ts';
 import { drawHistory, drawScreen, restoreSnapshot } from '../../shared/terminal/snapshot.ts';
 import { BLOCK_ROWS, type Block, pack, packableRows, readBlocks, takeBlock } from './blocks.ts';
 import type { PlainLines } from './plain-lines.ts';

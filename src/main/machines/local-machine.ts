@@ -1,4 +1,4 @@
-import { accessSync, constants, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, readdir, stat } from 'node:fs/promises';
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
@@ -7,6 +7,7 @@ import { ReinsError } from '../../shared/errors.ts';
 import { LoginEnvironment } from '../environment/login-environment.ts';
 import type { Env } from '../system/session-env.ts';
 import { type StartOptions, startProcess } from '../system/start-process.ts';
+import { statIfUsable } from '../system/usable-path.ts';
 import {
   type Machine,
   notPlainFile,
@@ -27,15 +28,9 @@ function unlessAbsent<Result>(path: string, read: () => Result): Result | undefi
 }
 
 function programAt(path: string): Program | undefined {
-  try {
-    const found = statSync(path, { throwIfNoEntry: false });
-    if (!found?.isFile()) return undefined;
-    accessSync(path, constants.X_OK);
-    // Package managers reset the modification time.
-    return { path, stamp: `${path} ${found.ctimeMs}` };
-  } catch {
-    return undefined;
-  }
+  const found = statIfUsable(path);
+  // Package managers reset the modification time.
+  return found?.isFile() ? { path, stamp: `${path} ${found.ctimeMs}` } : undefined;
 }
 
 /** The small reads of a launch are synchronous, which is quicker than a trip to the thread pool. */

@@ -102,9 +102,14 @@ async function readProcEntry(pid: string, marker: string): Promise<ProcessEntry 
   return entry && { ...entry, marked: `\0${await read('environ')}`.includes(`\0${marker}\0`) };
 }
 
+/** The fields of `/proc/<pid>/stat` that follow the command's name, which may hold anything. */
+export function statFields(stat: string): string[] {
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
 /** Reads the text of `/proc/<pid>/stat`. A zombie counts as gone. */
 export function parseStat(stat: string): Omit<ProcessEntry, 'marked'> | undefined {
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const fields = statFields(stat);
   if (stat === '' || fields[0] === 'Z') return undefined;
   return {
     pid: Number.parseInt(stat, 10),

@@ -1,6 +1,7 @@
 import type { Terminal } from '@xterm/headless';
+import { amendXterm } from './amend-xterm.ts';
 import { graphemeWidths } from './graphemes.ts';
-import { amendXterm, dropsCells, type Xterm } from './internals.ts';
+import { dropsCells, type Xterm } from './internals.ts';
 
 export const SCROLLBACK_ROWS = 10_000;
 
