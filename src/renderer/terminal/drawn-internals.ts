@@ -10,11 +10,19 @@ interface Core {
   _compositionHelper: { _coreService: { triggerDataEvent(): void } };
 }
 
+/** xterm multiplies by the pixel ratio and rounds down, which must not lose a whole pixel. */
+const NUDGE = 1e-6;
+
 const coreOf = (terminal: Terminal) => (terminal as unknown as { _core: Core })._core;
 
 export function measureLettersWith(terminal: Terminal, measure: () => { width: number; height: number }) {
   const service = coreOf(terminal)._charSizeService;
-  service._measureStrategy = { measure };
+  service._measureStrategy = {
+    measure() {
+      const { width, height } = measure();
+      return { width: width + NUDGE, height };
+    },
+  };
   service.measure();
 }
 

@@ -7,8 +7,6 @@ export const SCROLLBAR_WIDTH = 10;
 export const PADDING = { top: 8, right: 0, bottom: 4, left: 12 };
 
 const LIMITS = { cols: [2, 1000], rows: [1, 500] } as const;
-/** Keeps a whole number whole through a division and a multiplication by the pixel ratio. */
-const NUDGE = 1e-6;
 
 const ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
 
@@ -20,7 +18,7 @@ export function measureLetter({ fontSize, fontFamily }: Font): { width: number; 
   ruler.font = `${fontSize}px ${fontFamily}`;
   const { width, fontBoundingBoxAscent, fontBoundingBoxDescent } = ruler.measureText('W');
   return {
-    width: (Math.round(width * devicePixelRatio) + NUDGE) / devicePixelRatio,
+    width: Math.round(width * devicePixelRatio) / devicePixelRatio,
     height: fontBoundingBoxAscent + fontBoundingBoxDescent,
   };
 }
