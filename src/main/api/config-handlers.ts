@@ -2,6 +2,8 @@ import type { CONFIG_API } from '../../shared/config-api.ts';
 import type { Accounts } from '../credentials/accounts.ts';
 import type { Keychain } from '../credentials/keychain.ts';
 import type { Configuration } from '../settings/configuration.ts';
+import type { ProjectFile } from '../settings/project-file.ts';
+import { Turns } from '../system/turns.ts';
 import type { Handlers } from './connection.ts';
 import type { StateSources } from './state-feed.ts';
 
@@ -13,14 +15,18 @@ export interface ConfigParts extends StateSources {
 
 export function createConfigHandlers(parts: ConfigParts): Pick<Handlers, keyof typeof CONFIG_API> {
   const { accounts, catalog, configuration, packs, projects } = parts;
-  const fileOf = (project: string) => configuration.fileOf(projects.get(project));
+  const edits = new Turns();
+  async function editFile(name: string, edit: (file: ProjectFile) => Promise<void>): Promise<void> {
+    const project = projects.get(name);
+    await edits.take(project.id, async () => edit(await configuration.fileOf(project)));
+    projects.changed.emit();
+  }
 
   return {
-    'settings.set': async ({ path, value, project }) => {
-      if (project === undefined) return parts.settings.set(path, value);
-      await (await fileOf(project)).set(path, value);
-      projects.changed.emit();
-    },
+    'settings.set': ({ path, value, project }) =>
+      project === undefined
+        ? parts.settings.set(path, value)
+        : editFile(project, (file) => file.set(path, value)),
     // A window asks whenever it gets the focus, which must not bring a login's questions each time.
     'settings.resolve': ({ project, variables }, { caller }) =>
       configuration.resolve(
@@ -28,10 +34,7 @@ export function createConfigHandlers(parts: ConfigParts): Pick<Handlers, keyof t
         variables,
         caller === 'socket',
       ),
-    'projects.trust': async ({ project, digest }) => {
-      await (await fileOf(project)).trust(digest);
-      projects.changed.emit();
-    },
+    'projects.trust': ({ project, digest }) => editFile(project, (file) => file.trust(digest)),
 
     'accounts.add': (input) => accounts.add(catalog.get(input.harness), input),
     'accounts.remove': ({ harness, name }) => accounts.remove(catalog.get(harness), name),

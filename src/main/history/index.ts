@@ -107,7 +107,6 @@ export function createHistory({
 
   async function details(conversation: ConversationSummary): Promise<ConversationDetails> {
     const { host } = conversation;
-    const machine = machines.get(host);
     const harness = harnessNamed(conversation.harness);
     const session = sessionIn(conversation);
     // A CLI that was started by hand in one of our shells is as unknown as one in another terminal.
@@ -115,11 +114,11 @@ export function createHistory({
       .live()
       .flatMap((each) => (each.view.harness === harness.id && hostOf(each) === host ? each.view.pid : []));
     // Opening it logs in, and then looks again.
-    const canLook = host === null || machines.remote(host).link.isUp;
-    const openElsewhere =
-      session?.isLive || !canLook
-        ? null
-        : await whyOpenElsewhere(machine, harness, await rootOf(machine, harness), conversation, ours);
+    const canLook = !session?.isLive && (host === null || machines.remote(host).link.isUp);
+    const machine = canLook ? await machines.reach(host) : undefined;
+    const openElsewhere = machine
+      ? await whyOpenElsewhere(machine, harness, await rootOf(machine, harness), conversation, ours)
+      : null;
     return { ...conversation, sessionId: session?.id ?? null, openElsewhere };
   }
 

@@ -21,9 +21,10 @@ while [ $# -gt 0 ]; do
   [ "$2" -eq 0 ] || tail -c +$(($1 + 1)) "./$3" | head -c "$2"
   printf %s "$mark"; shift 3
 done`;
-const SUM_BLOCKS = `block=0
+/** Some builds of BusyBox have no `cksum`. */
+const SUM_BLOCKS = `sum=$(command -v cksum || echo md5sum); block=0
 while [ $block -lt "$2" ]; do
-  dd if="$1" bs=${BLOCK_BYTES} skip=$block count=1 2>/dev/null | cksum || exit
+  dd if="$1" bs=${BLOCK_BYTES} skip=$block count=1 2>/dev/null | "$sum" || exit
   block=$((block + 1))
 done`;
 

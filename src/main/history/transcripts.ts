@@ -7,6 +7,7 @@ import type { HistoryProblems } from '../../shared/history-api.ts';
 import { locateCliFolder } from '../launch/plan.ts';
 import type { Machine } from '../machines/machine.ts';
 import type { Machines } from '../machines/machines.ts';
+import { Turns } from '../system/turns.ts';
 import type { IndexProcess } from './index-process.ts';
 import { Mirror } from './mirror.ts';
 
@@ -28,7 +29,7 @@ export class Transcripts {
   readonly #machines: Machines;
   readonly #copies: string;
   /** A copy must not change while it is being indexed. */
-  readonly #turns = new Map<string, Promise<unknown>>();
+  readonly #turns = new Turns();
 
   constructor(index: IndexProcess, machines: Machines, copies: string) {
     this.#index = index;
@@ -47,7 +48,7 @@ export class Transcripts {
         roots: Object.fromEntries(await Promise.all(harnesses.map(root))),
       });
     }
-    return this.#inTurn(host, async () => {
+    return this.#turns.take(host, async () => {
       const problems = await this.#copy(host, harnesses);
       return allProblems([
         { problems, problemCount: problems.length },
@@ -64,7 +65,7 @@ export class Transcripts {
     for (const name of existsSync(this.#copies) ? readdirSync(this.#copies) : []) {
       const host = Buffer.from(name, 'hex').toString();
       if (host === '' || hosts.includes(host)) continue;
-      await this.#inTurn(host, async () => {
+      await this.#turns.take(host, async () => {
         const remove = (...path: string[]) =>
           rm(join(this.#copies, name, ...path), { recursive: true, force: true });
         for (const { id } of harnesses) await Promise.all([remove(`${id}.json`), remove(id)]);
@@ -112,11 +113,5 @@ export class Transcripts {
   /** Names that differ only in case are two hosts, also on a disk that ignores case. */
   #folderOf(host: string): string {
     return join(this.#copies, Buffer.from(host).toString('hex'));
-  }
-
-  #inTurn<Result>(host: string, work: () => Promise<Result>): Promise<Result> {
-    const done = (this.#turns.get(host) ?? Promise.resolve()).then(work, work);
-    this.#turns.set(host, done);
-    return done;
   }
 }

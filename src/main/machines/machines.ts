@@ -53,10 +53,6 @@ export class Machines {
     return [...this.#remotes.values()];
   }
 
-  connected(): RemoteMachine[] {
-    return this.remotes().filter(({ link }) => link.isUp);
-  }
-
   /** Connections stay for the next start of the app, unless `hangUp` is set. */
   async close(hangUp: boolean): Promise<void> {
     await Promise.all(this.remotes().map(({ link }) => link.close(hangUp)));

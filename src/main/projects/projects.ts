@@ -51,9 +51,9 @@ export class Projects {
   /** It never logs in, because it runs at every key. */
   async complete(typed: string): Promise<string[]> {
     const { host, path } = parseAddress(typed);
-    const machine =
-      host === null ? this.#machines.local : this.#machines.connected().find((each) => each.host === host);
-    const paths = machine ? await completeFolder(machine, path) : [];
+    if (host !== null && !this.#machines.remotes().some(({ link }) => link.host === host && link.isUp))
+      return [];
+    const paths = await completeFolder(await this.#machines.reach(host), path);
     return paths.map((found) => formatAddress({ host, path: found }));
   }
 

@@ -3,10 +3,10 @@ import { lastLine } from '../system/start-process.ts';
 export interface LoginFailure {
   message: string;
   /**
-   * `network` never reached the login, so trying again costs the host nothing. `dropped` ended during it.
-   * `final` needs the user.
+   * `network` never reached the login, so trying again costs the host nothing. `behind-jump` costs a login
+   * to a jump host each time. `dropped` ended during the login. `final` needs the user.
    */
-  kind: 'network' | 'dropped' | 'final';
+  kind: 'network' | 'behind-jump' | 'dropped' | 'final';
 }
 
 export const CHANGED_KEY = 'REMOTE HOST IDENTIFICATION HAS CHANGED';
@@ -48,7 +48,7 @@ export function explainFailure(host: string, log: string): LoginFailure {
   const wasLoggingIn =
     log.lastIndexOf('Authentications that can continue') > log.lastIndexOf('Authenticated to');
   return {
-    kind: wasLoggingIn ? 'dropped' : 'network',
+    kind: wasLoggingIn ? 'dropped' : log.includes('Authenticated to') ? 'behind-jump' : 'network',
     message: `${host} cannot be reached (${quoted(cause)}). Check that it is running, and your network or VPN.`,
   };
 }

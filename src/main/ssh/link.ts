@@ -210,7 +210,8 @@ export class Link {
     this.#become(isFinal ? 'failed' : 'reconnecting', message);
     if (this.#status !== 'reconnecting') return;
     const quick = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, QUICK_RETRY_MS);
-    this.#retry = setTimeout(() => this.#try(), this.#failures++ < QUICK_RETRIES ? quick : SLOW_RETRY_MS);
+    const isSlow = this.#failures++ >= QUICK_RETRIES || kind === 'behind-jump';
+    this.#retry = setTimeout(() => this.#try(), isSlow ? SLOW_RETRY_MS : quick);
   }
 
   #become(status: LinkState['status'], message: string | null): void {
