@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { ROOT } from './command.mjs';
 
 export const ENTRIES = {
+  boot: 'src/main/electron/boot.ts',
   electron: 'src/main/electron/main.ts',
   preload: 'src/main/electron/preload.ts',
   serve: 'src/main/serve.ts',

@@ -34,8 +34,6 @@ import { outsideAnySession } from './system/session-env.ts';
 import { createTerminalFileHandlers } from './terminal-files/handlers.ts';
 import { ViewHub } from './views/view-hub.ts';
 
-export const RENDERER_FOLDER = join(import.meta.dirname, '../renderer');
-
 export interface HostOptions {
   data: DataFolder;
   /** Whether a windowless host that is already running should make way. */
@@ -102,9 +100,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   let address: Promise<string> | undefined;
   const serve = (port: number, host: string) => {
     address ??= import('./web/web-server.ts')
-      .then(({ startWebServer }) =>
-        startWebServer({ gate, connect, rendererFolder: RENDERER_FOLDER }, port, host),
-      )
+      .then(({ startWebServer }) => startWebServer({ gate, connect }, port, host))
       .catch((error) => {
         address = undefined;
         throw error;

@@ -1,5 +1,4 @@
 import { app, protocol, session, shell } from 'electron';
-import { RENDERER_FOLDER } from '../compose.ts';
 import { staticFile } from '../web/static-files.ts';
 
 const SCHEME = 'reins';
@@ -8,8 +7,12 @@ const PAGE_PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
 
 export const APP_ORIGIN = DEV_URL ? new URL(DEV_URL).origin : `${SCHEME}://app`;
 
-/** Call before the app is ready. Every page stays where it is, and can open only web links, in the browser. */
-export function setUpAppPage(): void {
+/**
+ * Call before the app is ready. Every page stays where it is, and can open only web links, in the browser.
+ * Resolves once a page has been given its script.
+ */
+export function setUpAppPage(): Promise<void> {
+  const scriptServed = Promise.withResolvers<void>();
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
   ]);
@@ -25,12 +28,15 @@ export function setUpAppPage(): void {
   });
 
   app.once('ready', () => {
-    protocol.handle(SCHEME, async ({ url }) => {
-      const { body, ...init } = await staticFile(RENDERER_FOLDER, new URL(url).pathname);
-      return new Response(body, init);
+    // `protocol.handle` would load Node's whole HTTP client before the page could have its first byte.
+    protocol.registerBufferProtocol(SCHEME, ({ url }, respond) => {
+      const { status, headers, body } = staticFile(new URL(url).pathname);
+      respond({ statusCode: status, headers, data: body });
+      if (url.endsWith('.js')) setImmediate(scriptServed.resolve);
     });
     const allows = (permission: string) => PAGE_PERMISSIONS.includes(permission);
     session.defaultSession.setPermissionCheckHandler((_, permission) => allows(permission));
     session.defaultSession.setPermissionRequestHandler((_, permission, decide) => decide(allows(permission)));
   });
+  return scriptServed.promise;
 }

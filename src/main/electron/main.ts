@@ -1,12 +1,18 @@
+import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog, nativeTheme } from 'electron';
 import { messageOf } from '../../shared/errors.ts';
-import { type Host, startHost } from '../compose.ts';
+import type { Host } from '../compose.ts';
 import { locateDataFolder } from '../system/data-folder.ts';
 import { setUpAppPage } from './app-page.ts';
 import { serveIpc } from './ipc.ts';
 import { MainWindow } from './main-window.ts';
 import { setMenu } from './menu.ts';
+
+const MAX_HOST_DELAY_MS = 500;
+/** By then the cache has all that a start compiles. */
+const CACHE_DELAY_MS = 2000;
 
 const data = locateDataFolder();
 // Chromium's own lock is in this folder, which makes it one app for each data folder.
@@ -17,13 +23,17 @@ else app.exit(0);
 function open(): void {
   const mainWindow = new MainWindow();
   const show = () => void app.whenReady().then(() => mainWindow.show());
-  // The host starts while Chromium does, and the page's first calls wait for it.
-  const starting = startHost({ data, takeOver: true, desktop: mainWindow, exit: () => app.exit(0) }).then(
-    (host) => host ?? fail(`Another Reins window already uses ${data.root}.`),
-    (error) => fail(messageOf(error)),
-  );
+  // The host loads while the page's process reads its script, and the page's first calls wait for it.
+  const starting = Promise.race([setUpAppPage(), sleep(MAX_HOST_DELAY_MS)])
+    .then(() => import('../compose.ts'))
+    .then(({ startHost }) =>
+      startHost({ data, takeOver: true, desktop: mainWindow, exit: () => app.exit(0) }),
+    )
+    .then(
+      (host) => host ?? fail(`Another Reins window already uses ${data.root}.`),
+      (error) => fail(messageOf(error)),
+    );
 
-  setUpAppPage();
   serveIpc(starting, mainWindow);
   setMenu(async (command) => {
     show();
@@ -38,6 +48,7 @@ function open(): void {
     await (await starting).quit(false);
   });
   void starting.then(follow);
+  setTimeout(flushCompileCache, CACHE_DELAY_MS);
 }
 
 function follow({ settings, feed }: Host): void {

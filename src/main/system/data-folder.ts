@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -24,6 +23,8 @@ export function locateDataFolder(env: NodeJS.ProcessEnv = process.env): DataFold
   const root = resolve(env.REINS_HOME || defaultRoot(env));
   let sockets = join(root, 'run');
   if (Buffer.byteLength(sockets) > MAX_SOCKET_FOLDER_BYTES) {
+    // Imported, it would add 4 ms to every command.
+    const { createHash } = process.getBuiltinModule('node:crypto');
     // Not TMPDIR, which differs between a desktop launch and a terminal.
     sockets = `/tmp/reins-${createHash('sha256').update(root).digest('hex').slice(0, 16)}`;
   }

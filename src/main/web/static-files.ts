@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 
+const FOLDER = join(import.meta.dirname, '../renderer');
 const TYPES: Record<string, string> = {
   '.css': 'text/css',
   '.html': 'text/html; charset=utf-8',
@@ -22,18 +23,37 @@ const SECURITY_HEADERS = {
 export interface StaticFile {
   status: number;
   headers: Record<string, string>;
-  body: Uint8Array<ArrayBuffer> | string;
+  body: Buffer;
+}
+
+function read(name: string): Buffer | undefined {
+  try {
+    return readFileSync(join(FOLDER, join('/', name)));
+  } catch {
+    return undefined;
+  }
+}
+
+let code: Map<string, Buffer | undefined> | undefined;
+
+/** An update replaces these files under a running host, whose pages still load screens and reload. */
+function readCode(): Map<string, Buffer | undefined> {
+  const assets = readdirSync(join(FOLDER, 'assets')).filter((name) => /\.(css|js)$/.test(name));
+  return new Map(
+    ['/index.html', ...assets.map((name) => `/assets/${name}`)].map((name) => [name, read(name)]),
+  );
 }
 
 /** A file of the built interface, for the window and for browsers alike. None of them holds user data. */
-export async function staticFile(folder: string, pathname: string): Promise<StaticFile> {
+export function staticFile(pathname: string): StaticFile {
   const name = pathname === '/' ? '/index.html' : pathname;
-  const body = await readFile(join(folder, join('/', name))).catch(() => undefined);
+  code ??= readCode();
+  const body = code.get(name) ?? read(name);
   if (!body)
     return {
       status: 404,
       headers: { ...SECURITY_HEADERS, 'content-type': 'text/plain' },
-      body: 'Not found.',
+      body: Buffer.from('Not found.'),
     };
   const headers = {
     ...SECURITY_HEADERS,

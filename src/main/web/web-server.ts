@@ -16,7 +16,6 @@ const WILDCARDS = ['0.0.0.0', '::'];
 export interface WebParts {
   gate: Gate;
   connect: Connect;
-  rendererFolder: string;
 }
 
 /** Returns the address. The token rides in its fragment, which reaches no server, log or cookie. */
@@ -79,7 +78,7 @@ async function answerRequest(
     return problem === undefined ? void response.writeHead(204).end() : refuse(401, problem);
   }
   if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(405, 'Only GET is supported.');
-  const { status, headers, body } = await staticFile(parts.rendererFolder, pathname);
+  const { status, headers, body } = staticFile(pathname);
   response.writeHead(status, headers).end(body);
 }
 

@@ -1,38 +1,35 @@
 import { execFileSync } from 'node:child_process';
 import { REINS } from '../../support/paths.ts';
-import { percentile, repeat, timed } from '../rig/measure.ts';
+import { percentile } from '../rig/measure.ts';
 import { windowlessHost } from '../rig/run.ts';
 import { fillTo } from './sessions.ts';
 
-const CALLS = 11;
+const ROUNDS = 15;
 
 export const cli = {
   name: 'cli',
   about: 'reins ls, read and send with 10 sessions, against Node with an empty script',
   async run({ newWorld, report }) {
     const world = await newWorld();
+    const host = await windowlessHost(world);
     const ids = [];
-    await fillTo(await windowlessHost(world), ids, 10);
-    const commands = [
-      [world.write('empty.cjs', '#!/usr/bin/env node\n', 0o755)],
-      [REINS, 'ls'],
-      [REINS, 'read', ids[0]],
-      [REINS, 'send', ids[1], 'true'],
-    ];
-    // By turns, so that a slow spell of the machine touches all alike.
-    const rounds = await repeat(CALLS, 0, () =>
-      repeat(commands.length, 0, (index) => {
-        const [file, ...args] = commands[index];
-        return timed(() => execFileSync(file, args, { env: world.env }));
-      }),
-    );
-    const [floor, ...times] = commands.map((_, index) =>
-      percentile(
-        rounds.map((round) => round[index]),
-        0.5,
-      ),
-    );
-    for (const [index, value] of times.entries())
-      report(`reins ${commands[index + 1][1]}`, { value, floor, ratioLimit: 2 });
+    await fillTo(host, ids, 10);
+    world.write('empty.cjs', '#!/usr/bin/env node\n', 0o755);
+    const commands = { ls: 'ls', read: `read ${ids[0]}`, send: `send ${ids[1]} true` };
+
+    // A shell keeps the time, because this process is large and slow to fork. The commands take turns, so
+    // that a slow spell of the machine touches all alike.
+    const round = ['~/empty.cjs', ...Object.values(commands).map((words) => `"$0" ${words}`)]
+      .map((command) => `start=$EPOCHREALTIME; ${command} > /dev/null; echo $start $EPOCHREALTIME`)
+      .join('\n');
+    const script = `set -e; for round in {1..${ROUNDS}}; do ${round}; done`;
+    const times = execFileSync('bash', ['-c', script, REINS], { env: world.env, encoding: 'utf8' })
+      .trim()
+      .split('\n')
+      .map((line) => line.split(' ').reduce((start, end) => 1000 * (end - start)));
+    const columns = Object.groupBy(times, (_, index) => index % (times.length / ROUNDS));
+    const [floor, ...values] = Object.values(columns).map((column) => percentile(column, 0.5));
+    for (const [index, name] of Object.keys(commands).entries())
+      report(`reins ${name}`, { value: values[index], floor, ratioLimit: 2 });
   },
 };

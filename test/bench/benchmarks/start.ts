@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { bareShell } from '../rig/bare.ts';
 import { percentile, repeat, timed } from '../rig/measure.ts';
 import { hostOf, PROMPT } from '../rig/run.ts';
 import { openApp, openEmptyWindow, openShell } from '../rig/window.ts';
 
 const LIVE_SESSIONS = 30;
+/** A user keeps the app open for longer than this. */
+const CACHES_WRITTEN_MS = 2000;
 const NEW_SHELLS = 9;
 
 export const start = {
@@ -23,6 +26,7 @@ export const start = {
     let window = await openApp(world);
     report('First start → usable window', { value: window.startMs, floor: firstFloor, ratioLimit: 2 });
     async function restart(text) {
+      await sleep(CACHES_WRITTEN_MS);
       await world.reins('quit');
       await window.exited;
       window = await openApp(world, text);

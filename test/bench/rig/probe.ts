@@ -19,7 +19,7 @@ export function installProbe() {
   }
 
   const screenOf = ({ rows, buffer: { active } }) =>
-    Array.from({ length: rows }, (_, y) => active.getLine(active.viewportY + y).translateToString()).join(
+    Array.from({ length: rows }, (_, y) => active.getLine(active.viewportY + y).translateToString(true)).join(
       '\n',
     );
 
@@ -38,11 +38,13 @@ export function installProbe() {
       let watched;
       let subscription;
       const check = () => {
+        const start = performance.now();
         const ready = everDrawn.has(watched) && document.activeElement === watched.textarea;
         if (!ready || !screenOf(watched).includes(text)) return;
         waiting.abort();
         subscription.dispose();
-        afterPaint(() => resolve(performance.now()));
+        const ownTime = performance.now() - start;
+        afterPaint(() => resolve(performance.now() - ownTime));
       };
       const watch = () => {
         const found = isWanted(focusedPane()?.dataset.sessionId) && terminal();
