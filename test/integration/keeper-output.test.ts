@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { EXIT_FILE, SAVED_TERMINAL_FILE } from '../../src/main/keeper/protocol.ts';
@@ -31,6 +31,10 @@ test.runIf(process.platform === 'linux')(
   async ({ keeper }) => {
     const terminal = await keeper.run('until [ -e go ]; do sleep 0.02; done; exec seq 1500');
     keeper.child.kill('SIGSTOP');
+    // Threads stop one by one, and one of them would reap the program.
+    const threads = `/proc/${keeper.child.pid}/task`;
+    const isStopped = (thread) => readFileSync(`${threads}/${thread}/stat`, 'utf8').includes(') T');
+    await expect.poll(() => readdirSync(threads).every(isStopped)).toBe(true);
     writeFileSync(join(terminal.folder, 'go'), '');
     await expect.poll(() => readFileSync(`/proc/${terminal.pid}/stat`, 'utf8')).toContain('(seq) Z');
     keeper.child.kill('SIGCONT');
