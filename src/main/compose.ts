@@ -14,6 +14,8 @@ import { Keychain } from './credentials/keychain.ts';
 import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
 import { createHistory } from './history/index.ts';
 import { claimDataFolder } from './host/claim.ts';
+import { Inbox } from './inbox/inbox.ts';
+import { serveInbox } from './inbox/index.ts';
 import { InputQueues } from './input/input-queues.ts';
 import { KeeperPool } from './keepers/keeper-pool.ts';
 import { Launcher } from './launch/launcher.ts';
@@ -47,6 +49,8 @@ export interface Host {
   gate: Gate;
   connect: Connect;
   feed: StateFeed;
+  inbox: Inbox;
+  sessions: SessionList;
   settings: SettingsFile;
   /** Returns the browser address. */
   serve(port: number, host: string): Promise<string>;
@@ -92,7 +96,8 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     sessions,
     supervisor,
   });
-  const sources = { version, catalog, hosts, login, machines, packs, projects, sessions, settings };
+  const inbox = new Inbox(store);
+  const sources = { version, catalog, hosts, inbox, login, machines, packs, projects, sessions, settings };
   const feed = new StateFeed(sources);
   const gate = new Gate();
   relayCallbacks(keepers, sessions, version, log);
@@ -133,11 +138,12 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     ...createTerminalFileHandlers(sources, machines),
     ...history.handlers,
     ...hosts.handlers,
+    ...serveInbox({ inbox, inputs, sessions, log }),
   };
   const connect = connector(gate, handlers, log);
 
   void login.refresh();
   await supervisor.start();
   const commands = await listenForCommands(data.hostSocket, connect);
-  return { gate, connect, feed, settings, serve, quit };
+  return { gate, connect, feed, inbox, sessions, settings, serve, quit };
 }

@@ -6,6 +6,13 @@ export function method<Result = null>() {
     ({ input: z.strictObject(shape) }) as { input: z.ZodObject<Shape, z.core.$strict>; result: Result };
 }
 
+/** Linux allows 128 KiB in one argv word. */
+export const MAX_PROMPT_BYTES = 120_000;
+
+export const prompt = z
+  .string()
+  .max(MAX_PROMPT_BYTES, `The text is longer than ${MAX_PROMPT_BYTES} bytes`)
+  .regex(/^[^\0]*$/, 'The text cannot hold a NUL byte');
 export const id = z.string().min(1).max(200);
 export const size = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) });
 /** The message of a `needs-consent` error that the user has agreed to. */

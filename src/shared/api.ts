@@ -1,8 +1,9 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
-import { consent, id, method, path, size } from './api-method.ts';
+import { consent, id, method, path, prompt, size } from './api-method.ts';
 import { CONFIG_API, variables } from './config-api.ts';
 import { HISTORY_API, type HistoryEvents } from './history-api.ts';
+import { INBOX_API, type InboxEvents } from './inbox-api.ts';
 import { type Layout, layoutSchema } from './layout.ts';
 import { type Delivery, type HostState, type Project, SESSION_STATES, type Session } from './model.ts';
 import { effortName, modelName } from './names.ts';
@@ -10,18 +11,14 @@ import { REMOTE_API, type RemoteEvents } from './remote-api.ts';
 import type { TerminalFrame } from './terminal/stream.ts';
 import { TERMINAL_API } from './terminal-api.ts';
 
-/** Linux allows 128 KiB in one argv word. */
-export const MAX_PROMPT_BYTES = 120_000;
+export { MAX_PROMPT_BYTES } from './api-method.ts';
+
 const MAX_INPUT_LENGTH = 8_000_000;
 const MAX_WAIT_MS = 2 ** 31 - 1;
 
 const title = z.string().trim().max(200);
 const host = id.nullable().default(null);
 const policy = z.enum(POLICIES);
-const prompt = z
-  .string()
-  .max(MAX_PROMPT_BYTES, `The text is longer than ${MAX_PROMPT_BYTES} bytes`)
-  .regex(/^[^\0]*$/, 'The text cannot hold a NUL byte');
 /** Chosen by the caller, and unique within its connection. */
 const view = z.int().nonnegative();
 
@@ -135,6 +132,7 @@ export const API = {
 
   ...CONFIG_API,
   ...HISTORY_API,
+  ...INBOX_API,
   ...REMOTE_API,
   ...TERMINAL_API,
 };
@@ -146,7 +144,7 @@ export type ApiMethods = {
   [Name in ApiName]: { params: z.input<(typeof API)[Name]['input']>; result: (typeof API)[Name]['result'] };
 };
 
-export interface ApiEvents extends HistoryEvents, RemoteEvents {
+export interface ApiEvents extends InboxEvents, HistoryEvents, RemoteEvents {
   /** The parts of the state that changed, other than sessions. */
   state: Partial<Omit<HostState, 'sessions'>>;
   /** A new or changed session. */

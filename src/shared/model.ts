@@ -1,5 +1,6 @@
 import type { Capability, HarnessOption, Icon, Policy, Profile } from '@reins/harness-sdk';
 import type { InstalledPack } from './config-api.ts';
+import type { InboxCounts } from './inbox-api.ts';
 import type { RemoteHost } from './remote-api.ts';
 import type { Settings } from './settings.ts';
 
@@ -106,6 +107,7 @@ export interface HostState {
   projects: Project[];
   hosts: RemoteHost[];
   sessions: Session[];
+  inbox: InboxCounts;
   harnesses: Harness[];
   packs: InstalledPack[];
   environment: ShellEnvironment;

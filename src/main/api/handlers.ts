@@ -1,6 +1,7 @@
 import type { CONFIG_API } from '../../shared/config-api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { HISTORY_API } from '../../shared/history-api.ts';
+import type { INBOX_API } from '../../shared/inbox-api.ts';
 import { layoutSchema } from '../../shared/layout.ts';
 import type { REMOTE_API } from '../../shared/remote-api.ts';
 import type { TERMINAL_API } from '../../shared/terminal-api.ts';
@@ -40,7 +41,10 @@ export interface HandlerParts extends StateSources {
 
 export function createHandlers(
   parts: HandlerParts,
-): Omit<Handlers, keyof (typeof HISTORY_API & typeof CONFIG_API & typeof REMOTE_API & typeof TERMINAL_API)> {
+): Omit<
+  Handlers,
+  keyof (typeof HISTORY_API & typeof CONFIG_API & typeof INBOX_API & typeof REMOTE_API & typeof TERMINAL_API)
+> {
   const { feed, keepers, lifecycle, projects, sessions, store } = parts;
   const local = ({ caller }: CallContext) => {
     if (caller === 'browser') throw new ReinsError('refused', 'This cannot be done from a browser.');

@@ -2,6 +2,7 @@ import type { ApiEvents } from '../../shared/api.ts';
 import type { HostState } from '../../shared/model.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { LoginEnvironment } from '../environment/login-environment.ts';
+import type { Inbox } from '../inbox/inbox.ts';
 import type { RemoteHosts } from '../machines/remote-hosts.ts';
 import type { Packs } from '../packs/packs.ts';
 import type { Projects } from '../projects/projects.ts';
@@ -13,6 +14,7 @@ export interface StateSources {
   version: string;
   catalog: Catalog;
   hosts: RemoteHosts;
+  inbox: Inbox;
   login: LoginEnvironment;
   packs: Packs;
   projects: Projects;
@@ -28,12 +30,16 @@ export class StateFeed {
 
   constructor(sources: StateSources) {
     this.#sources = sources;
-    const { catalog, hosts, login, packs, projects, sessions, settings } = sources;
+    const { catalog, hosts, inbox, login, packs, projects, sessions, settings } = sources;
     for (const { changed } of [catalog, hosts, login, packs, projects, settings]) {
       changed.on(() => this.broadcast('state', this.#allButSessions()));
     }
     sessions.changed.on(({ view }) => this.broadcast('session', view));
     sessions.removed.on(({ id }) => this.broadcast('sessionRemoved', { id }));
+    inbox.changed.on((item) => this.broadcast('inboxItem', item));
+    inbox.stale.on(() => this.broadcast('inboxStale', null));
+    for (const signal of [inbox.changed, inbox.stale])
+      signal.on(() => this.broadcast('state', { inbox: inbox.counts }));
   }
 
   state(): HostState {
@@ -62,6 +68,7 @@ export class StateFeed {
       version,
       projects: projects.all(),
       hosts: hosts.all(),
+      inbox: this.#sources.inbox.counts,
       harnesses: catalog.describe(settings.value),
       packs: packs.all(),
       environment: login.state,

@@ -18,5 +18,21 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE preferences (
      key TEXT PRIMARY KEY,
      value TEXT NOT NULL
-   ) STRICT;`,
+   ) STRICT;
+   CREATE TABLE inbox (
+     id TEXT PRIMARY KEY,
+     session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+     key TEXT,
+     kind TEXT NOT NULL,
+     created_at INTEGER NOT NULL,
+     shelf INTEGER NOT NULL,
+     place INTEGER NOT NULL,
+     read INTEGER NOT NULL,
+     settled TEXT NOT NULL,
+     content TEXT NOT NULL,
+     UNIQUE (session_id, key)
+   ) STRICT;
+   CREATE INDEX inbox_order ON inbox (shelf, place);
+   CREATE INDEX inbox_pending ON inbox (session_id) WHERE kind != 'report' AND shelf < 2;
+   CREATE INDEX inbox_unread ON inbox (session_id, shelf, read) WHERE shelf = 1 AND read = 0;`,
 ];

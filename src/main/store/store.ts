@@ -1,4 +1,4 @@
-import type { DatabaseSync } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
 import type { Project } from '../../shared/model.ts';
 import { openDatabase } from './database.ts';
 import type { SessionRecord } from './records.ts';
@@ -47,7 +47,7 @@ export class Store {
   saveSession(record: SessionRecord, durable: boolean): void {
     const sql =
       'INSERT INTO sessions VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record';
-    this.#write(durable, sql, [record.id, record.projectId, JSON.stringify(record)]);
+    this.write(durable, sql, [record.id, record.projectId, JSON.stringify(record)]);
   }
 
   removeSession(id: string): void {
@@ -60,7 +60,18 @@ export class Store {
   }
 
   savePreference(key: string, value: unknown, durable = false): void {
-    this.#write(durable, 'INSERT OR REPLACE INTO preferences VALUES (?, ?)', [key, JSON.stringify(value)]);
+    this.write(durable, 'INSERT OR REPLACE INTO preferences VALUES (?, ?)', [key, JSON.stringify(value)]);
+  }
+
+  /** For a feature that keeps a table of its own, as is `write`. */
+  rows(sql: string, values: SQLInputValue[] = []) {
+    return this.#database.prepare(sql).all(...values);
+  }
+
+  /** Returns how many rows it changed. */
+  write(durable: boolean, sql: string, values: SQLInputValue[]): number {
+    this.#database.exec(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}`);
+    return Number(this.#database.prepare(sql).run(...values).changes);
   }
 
   close(): void {
@@ -68,11 +79,6 @@ export class Store {
   }
 
   #run(sql: string, ...values: string[]): void {
-    this.#write(true, sql, values);
-  }
-
-  #write(durable: boolean, sql: string, values: string[]): void {
-    this.#database.exec(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}`);
-    this.#database.prepare(sql).run(...values);
+    this.write(true, sql, values);
   }
 }

@@ -1,11 +1,10 @@
-import { memo, useLayoutEffect } from 'react';
+import { memo } from 'react';
 import type { Session } from '../../shared/model.ts';
 import { useSession } from '../host/host-store.ts';
+import { useLookingAt } from '../inbox/looking.ts';
 import { Launcher } from '../launcher/launcher.tsx';
 import { EndedBar } from '../sessions/ended-bar.tsx';
-import { markSeen } from '../sessions/seen.ts';
 import { TerminalView } from '../terminal/terminal-view.tsx';
-import { usePageVisible } from '../ui/media.ts';
 import { isCovered, useOverlays } from '../ui/overlays.ts';
 import { launcherPane, selectPane, useLayout } from './layout-store.ts';
 import { PaneHeader } from './pane-header.tsx';
@@ -38,12 +37,9 @@ export const PaneView = memo(function PaneView({ id, sessionId }: { id: string; 
 });
 
 function SessionView({ session, focused }: { session: Session; focused: boolean }) {
-  const { id, finishedAt } = session;
+  const { id } = session;
   const findOpen = useOverlays((overlays) => overlays.finding === id);
-  const visible = usePageVisible();
-  useLayoutEffect(() => {
-    if (visible && finishedAt !== null) markSeen(id, finishedAt);
-  }, [id, finishedAt, visible]);
+  useLookingAt(id, !useOverlays(isCovered));
 
   return (
     <>

@@ -7,7 +7,6 @@ import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { harnessOf, useHost, useSession } from '../host/host-store.ts';
 import { focusedSessionId, paneShowing, show, useLayout } from '../layout/layout-store.ts';
 import { renameSession, showBeside } from '../sessions/actions.ts';
-import { useUnseenTurn } from '../sessions/seen.ts';
 import { STATE_LABELS, StateIcon } from '../sessions/state-icon.tsx';
 import { Renamable } from '../ui/renamable.tsx';
 
@@ -24,7 +23,7 @@ function Row({ session }: { session: Session }) {
   const harness = useHost((host) => harnessOf(host, session));
   const current = useLayout((layout) => focusedSessionId(layout) === id);
   const onShow = useLayout((layout) => paneShowing(layout, id) !== undefined);
-  const unseen = useUnseenTurn(session);
+  const unseen = useHost((host) => host.inbox.sessionsWithNews.includes(id));
   const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (current) item.current?.scrollIntoView({ block: 'nearest' });
@@ -65,8 +64,8 @@ function Row({ session }: { session: Session }) {
               <span
                 className="session-unseen"
                 role="img"
-                aria-label="Finished while you were away"
-                title="Finished while you were away"
+                aria-label="Has unread news"
+                title="Has unread news"
               />
             )}
             <span className="session-meta">

@@ -12,4 +12,3 @@ function hookFor(source: EventTarget, event: string, read: () => boolean): () =>
 }
 
 export const useNarrowScreen = hookFor(narrowScreen, 'change', () => narrowScreen.matches);
-export const usePageVisible = hookFor(document, 'visibilitychange', () => !document.hidden);
