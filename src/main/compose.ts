@@ -34,6 +34,7 @@ import type { DataFolder } from './system/data-folder.ts';
 import { fileLog } from './system/log.ts';
 import { outsideAnySession } from './system/session-env.ts';
 import { createTerminalFileHandlers } from './terminal-files/handlers.ts';
+import { RemoteSessions } from './tmux/remote-sessions.ts';
 import { ViewHub } from './views/view-hub.ts';
 
 export interface HostOptions {
@@ -79,13 +80,14 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const projects = new Projects(store, machines);
   const keepers = new KeeperPool(data.sockets, join(import.meta.dirname, 'keeper.cjs'), store, log);
   const sessions = new SessionList(store, catalog, machines, data.sessions, log);
-  const supervisor = new Supervisor(sessions, keepers, log);
+  const remotes = new RemoteSessions({ data, keepers, log, machines, sessions, store });
+  const supervisor = new Supervisor(sessions, keepers, remotes, log);
   const configuration = new Configuration(settings, machines, store, HARNESS_REGISTRATIONS);
   const keychain = new Keychain(outsideAnySession(process.env));
   const accounts = new Accounts(settings, keychain);
   const inUse = () => sessions.live().flatMap(({ record }) => record.launch.packs);
   const packs = new Packs({ folder: data.packs, store, local, inUse });
-  const launcher = new Launcher({ accounts, catalog, data, keepers, packs, store });
+  const launcher = new Launcher({ accounts, catalog, data, keepers, machines, packs, remotes, store });
   const conversationAccounts = new ConversationAccounts(store, sessions);
   const lifecycle = new Lifecycle({
     catalog,

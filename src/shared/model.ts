@@ -47,6 +47,8 @@ export interface Session extends Status {
   id: string;
   projectId: string;
   harness: string;
+  /** Null is this machine. `cwd` and `pid` are the host's. */
+  host: string | null;
   cwd: string;
   title: string;
   branch: string | null;
@@ -57,6 +59,8 @@ export interface Session extends Status {
   finishedAt: number | null;
   /** Why state or identity is detected less well than usual, such as hooks being turned off. */
   limitedDetection: string | null;
+  /** Why the agent cannot reach the MCP server, such as a host that forbids forwarding. */
+  toolsProblem: string | null;
   /** Prompts waiting in the input queue. */
   queued: number;
   pid: number | null;

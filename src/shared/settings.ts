@@ -54,6 +54,13 @@ const harnessSettings = z.strictObject({
   options: z.record(z.string(), z.boolean()).optional().describe("The harness's own switches."),
 });
 
+const hostSettings = z.strictObject({
+  sendKeys: z
+    .boolean()
+    .optional()
+    .describe("Whether an account's API key may be sent to this host. The default is false."),
+});
+
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
@@ -85,6 +92,10 @@ export const settingsSchema = z.strictObject({
   guidance: guidance.default('').describe('Instructions given to every agent.'),
   personas: byName(persona).default({}).describe('Named ways to launch an agent.'),
   harnesses: z.record(z.string(), harnessSettings).default({}).describe('Settings by harness id.'),
+  hosts: z
+    .record(z.string(), hostSettings)
+    .default({})
+    .describe('Settings by ssh host, as its projects name it.'),
 });
 
 /** All that a repository may say. It has no account, address, option or argument. */

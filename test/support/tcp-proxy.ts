@@ -16,6 +16,8 @@ export async function freePort() {
 /** The network between two machines, on loopback. */
 export async function startProxy(targetPort) {
   const sockets = new Set();
+  const stranded = new Set();
+  const farEnds = new WeakSet();
   let state = 'up';
   let attempts = 0;
   let bytes = 0;
@@ -29,7 +31,7 @@ export async function startProxy(targetPort) {
     from.on('error', () => {});
     from.on('close', () => {
       sockets.delete(from);
-      to.destroySoon();
+      if (!stranded.has(to)) to.destroySoon();
     });
     if (state === 'stalled') from.pause();
   }
@@ -38,6 +40,7 @@ export async function startProxy(targetPort) {
     attempts++;
     if (state === 'cut') return near.destroy();
     const far = connect(targetPort, '127.0.0.1');
+    farEnds.add(far);
     relay(near, far);
     relay(far, near);
   });
@@ -58,6 +61,11 @@ export async function startProxy(targetPort) {
     cut,
     /** Passes no byte and closes nothing, like a sleeping laptop. */
     stall: () => become('stalled', (socket) => socket.pause()),
+    /** Closes only the near end of each connection, like a laptop that has moved to another network. */
+    strand() {
+      for (const socket of sockets) if (farEnds.has(socket)) stranded.add(socket);
+      for (const socket of sockets) if (!farEnds.has(socket)) socket.destroy();
+    },
     restore: () => become('up', (socket) => socket.resume()),
     close() {
       cut();

@@ -23,5 +23,7 @@ name=$#.$$.$event
 umask 077
 # printf is built in, so the token is in no argv.
 { printf '%s\n' "$REINS_TOKEN"; cat; } >"$folder/incoming.$$" && mv -f "$folder/incoming.$$" "$folder/spool/$name"
+# Nothing watches the spool of a remote machine.
+[ ! -f "$folder/pane.sh" ] || /bin/sh "$folder/pane.sh" ring >/dev/null
 
 [ ! -f "$folder/answers/$event" ] || cat "$folder/answers/$event"

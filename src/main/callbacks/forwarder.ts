@@ -4,6 +4,8 @@ import script from './forward.sh?raw';
 
 export const FORWARDER_FILE = 'forward.sh';
 export const SPOOL_FOLDER = 'spool';
+/** Only a launch on a host has this script. */
+export const PANE_FILE = 'pane.sh';
 
 const path = `"$${SESSION_ENV.hook}"`;
 

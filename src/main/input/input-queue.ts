@@ -86,6 +86,7 @@ export class InputQueue {
     if (!facts || !keeper || record.launch.phase !== 'running' || view.state === 'starting') {
       return `${label} is not ready.`;
     }
+    if (view.state === 'disconnected') return `${label} is disconnected.`;
     if (view.state === 'needs-you') return `${label} is waiting for your answer.`;
     if (isPrompt && view.state !== 'idle' && view.state !== 'error') return `${label} is ${view.state}.`;
     if (!this.#adapter.isComposerEmpty(facts)) return 'Its input box is not empty.';

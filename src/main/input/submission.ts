@@ -81,10 +81,14 @@ export class Submission {
     // only lets the state catch up.
     if (kind === 'line') {
       await this.#until((now) => this.#isRedrawn(now), ECHO_WAIT_MS);
-      return { outcome: 'delivered' };
+      // A link that has stalled takes a write all the same.
+      await this.#until(({ remote }) => !remote?.inputInDoubt || remote.link !== 'up', CONFIRM_LIMIT_MS);
+      if (!session.isLive || (session.facts && !session.facts.remote?.inputInDoubt))
+        return { outcome: 'delivered' };
+      return { outcome: 'unconfirmed', reason: 'The line was sent, but the host did not confirm it.' };
     }
     const confirmed = await this.#until((now) => this.#isTaken(now), CONFIRM_LIMIT_MS);
-    if ((confirmed && (session.isLive || asTyped)) || hooks.prompts > prompts) {
+    if ((confirmed && (session.facts || (asTyped && !session.isLive))) || hooks.prompts > prompts) {
       if (!asTyped && this.#canMissTurn) session.record.conversation.saved = true;
       return { outcome: 'delivered' };
     }

@@ -5,11 +5,12 @@ import { PALETTES } from '../../shared/terminal/palettes.ts';
 import type { Palette } from '../../shared/terminal/stream.ts';
 import { readJsonLines, sendJsonLine } from '../system/json-lines.ts';
 import type { CallbackRelay } from './callback-relay.ts';
-import { KeptTerminal } from './kept-terminal.ts';
+import { KeptTerminal, type TerminalLaunch } from './kept-terminal.ts';
 import { logFault } from './log.ts';
-import type { ProgramEvents } from './program.ts';
-import type { KeeperEvents, KeeperMethods, TerminalInfo } from './protocol.ts';
+import type { KeeperEvents, KeeperMethods, NewTerminal, TerminalInfo } from './protocol.ts';
 import { Pty } from './pty.ts';
+import { RemotePane } from './remote/remote-pane.ts';
+import { TmuxHost } from './remote/tmux-host.ts';
 import { Scheduler } from './scheduler.ts';
 
 /** How long a new keeper waits for the main that started it. */
@@ -35,6 +36,8 @@ export interface KeeperSetup {
 export class Keeper {
   readonly #setup: KeeperSetup;
   readonly #terminals = new Map<string, KeptTerminal>();
+  readonly #hosts = new Map<string, TmuxHost>();
+  readonly #panes = new Map<string, RemotePane>();
   readonly #views = new Map<number, KeptTerminal>();
   readonly #unsentFacts = new Map<string, () => void>();
   readonly #scheduler = new Scheduler();
@@ -90,7 +93,20 @@ export class Keeper {
       setImmediate(() => this.#quitIfDone());
     },
     palette: (palette) => this.#setPalette(palette),
-    spawn: (launch) => this.#spawn(launch),
+    spawn: (launch) => this.#keep(launch, (events) => new Pty(launch, events)),
+    follow: (launch) => {
+      const { commands, pane, size } = launch;
+      const host = this.#hosts.get(commands.control.host) ?? new TmuxHost(commands);
+      this.#hosts.set(commands.control.host, host);
+      host.commands = commands;
+      return this.#keep(launch, (events) => {
+        const remote = new RemotePane(pane, size, host, events);
+        this.#panes.set(launch.id, remote);
+        return remote;
+      });
+    },
+    unfollow: ({ id }) => this.#panes.get(id)?.end(null),
+    reach: ({ host }) => this.#hosts.get(host)?.reach(),
     facts: ({ id }) => this.#find(id).facts(),
     read: ({ id, all }) => this.#find(id).read(all),
     writeIf: ({ id, data, revision }) => this.#find(id).writeIf(data, revision),
@@ -118,10 +134,9 @@ export class Keeper {
     return this.#handlers[method as keyof Handlers](params as never);
   }
 
-  #spawn(launch: KeeperMethods['spawn']['params']): TerminalInfo {
+  #keep(launch: NewTerminal, start: TerminalLaunch['start']): TerminalInfo {
     const { id } = launch;
     if (this.#terminals.has(id)) throw new ReinsError('refused', `The terminal ${id} is already running.`);
-    const start = (events: ProgramEvents) => new Pty(launch, events);
     const terminal = new KeptTerminal({ ...launch, start }, this.#palette, {
       scheduler: this.#scheduler,
       frame: (view, frame) => this.#emit('frame', { view, frame }),
@@ -135,6 +150,7 @@ export class Keeper {
       },
       exit: (exit) => {
         this.#terminals.delete(id);
+        this.#panes.delete(id);
         this.#unsentFacts.delete(id);
         for (const [view, shown] of this.#views) if (shown === terminal) this.#views.delete(view);
         this.#emit('exit', { id, exit });

@@ -1,5 +1,6 @@
 import type { Surface } from '@reins/harness-sdk';
 import type { Palette, TerminalFrame, TerminalSize } from '../../shared/terminal/stream.ts';
+import type { ChannelCommand } from '../system/ssh-channel.ts';
 
 /*
  * Main talks to keepers of earlier releases for as long as they hold sessions. Add to this protocol, and
@@ -25,7 +26,7 @@ export interface RemoteFacts {
   pid: number | null;
   /** Why its terminal is out of reach, where the machine itself answers. */
   problem: string | null;
-  /** The link went down with input that the machine had not confirmed. */
+  /** The machine has not confirmed some input. If the link is down, it never will. */
   inputInDoubt: boolean;
 }
 
@@ -86,6 +87,34 @@ export interface CallbackResponse {
   body: string;
 }
 
+/** What to run for the two channels to a host's tmux server. */
+export interface HostCommands {
+  /** A control client. */
+  control: ChannelCommand;
+  /** An `sh` that reads commands. */
+  shell: ChannelCommand;
+}
+
+export interface RemotePaneSpec {
+  /** The launch's `pane.sh` on the host, as a word of `sh`. */
+  script: string;
+  /** The folder here into which its hook events are moved. */
+  spool: string;
+  /** Its program has just started, so no terminal has shown any of its output. */
+  isNew: boolean;
+  /** Whether `foreground` is worth asking the host for. */
+  runsJobs: boolean;
+}
+
+export interface NewTerminal {
+  id: string;
+  size: TerminalSize;
+  /** An existing private folder for the saved terminal and the exit record. */
+  folder: string;
+  /** A saved terminal whose text goes above the new program's, with none of its modes. */
+  reviveFrom?: string;
+}
+
 type Method<Params, Result = null> = { params: Params; result: Result };
 
 export interface KeeperMethods {
@@ -98,20 +127,15 @@ export interface KeeperMethods {
   palette: Method<Palette>;
 
   spawn: Method<
-    {
-      id: string;
-      file: string;
-      args: string[];
-      cwd: string;
-      env: Record<string, string>;
-      size: TerminalSize;
-      /** An existing private folder for the saved terminal and the exit record. */
-      folder: string;
-      /** A saved terminal whose text goes above the new program's, with none of its modes. */
-      reviveFrom?: string;
-    },
+    NewTerminal & { file: string; args: string[]; cwd: string; env: Record<string, string> },
     TerminalInfo
   >;
+  /** Shows a pane on a host, whether or not that can be reached now. It starts nothing there. */
+  follow: Method<NewTerminal & { commands: HostCommands; pane: RemotePaneSpec }, TerminalInfo>;
+  /** Gives up a pane that is out of reach, as if it had vanished. */
+  unfollow: Method<{ id: string }>;
+  /** The connection to a host is up, so its panes need not wait for their next try. */
+  reach: Method<{ host: string }>;
   /** The facts after all output received so far has been parsed. */
   facts: Method<{ id: string }, TerminalFacts>;
   /** Plain text with wrapped rows joined. `all` adds the scrollback. */

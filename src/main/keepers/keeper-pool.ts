@@ -75,6 +75,10 @@ export class KeeperPool {
     return this.#starting;
   }
 
+  get palette(): Palette {
+    return this.#store.preference(SCHEME_KEY) === 'light' ? PALETTES.light : PALETTES.dark;
+  }
+
   /** It is remembered, so that a restart of the host does not look like a change of theme to programs. */
   setScheme(scheme: Palette['scheme']): void {
     this.#store.savePreference(SCHEME_KEY, scheme);
@@ -137,8 +141,7 @@ export class KeeperPool {
     });
     this.connected.emit(rpc);
 
-    const palette = this.#store.preference(SCHEME_KEY) === 'light' ? PALETTES.light : PALETTES.dark;
-    const { terminals, ...identity } = await rpc.call('hello', { palette });
+    const { terminals, ...identity } = await rpc.call('hello', { palette: this.palette });
     const keeper = { name, rpc, socket, ...identity };
     this.#keepers.set(name, keeper);
     if (keeper.generation !== this.#generation) rpc.notify('retire', null);

@@ -1,14 +1,20 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Conversation, HarnessRegistration, Json, Policy } from '@reins/harness-sdk';
+import {
+  type Conversation,
+  type HarnessRegistration,
+  type Json,
+  type Policy,
+  whyUnavailable,
+} from '@reins/harness-sdk';
 import { isDisconnection, messageOf, ReinsError } from '../../shared/errors.ts';
+import { named } from '../../shared/named.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { TerminalSize } from '../../shared/terminal/stream.ts';
 import { mcpEndpoint } from '../callbacks/endpoint.ts';
 import { forwarder } from '../callbacks/forwarder.ts';
 import type { Catalog, Installed } from '../catalog/catalog.ts';
-import type { Accounts } from '../credentials/accounts.ts';
+import type { Accounts, SignIn } from '../credentials/accounts.ts';
 import type { Keeper, KeeperPool } from '../keepers/keeper-pool.ts';
+import type { Machines } from '../machines/machines.ts';
 import type { Packs } from '../packs/packs.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionFolder } from '../sessions/session-folder.ts';
@@ -17,13 +23,19 @@ import type { LaunchRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { DataFolder } from '../system/data-folder.ts';
 import { hashToken, newId, newToken } from '../system/tokens.ts';
+import type { RemoteSessions } from '../tmux/remote-sessions.ts';
+import { remoteSite } from '../tmux/remote-site.ts';
 import type { Choices } from './choices.ts';
 import { hasConversations } from './choose-conversation.ts';
 import { transcriptFiles } from './find-saved.ts';
+import { localSite } from './local-site.ts';
 import { type LaunchPlan, planLaunch } from './plan.ts';
-import { stage } from './stage.ts';
+import type { Site } from './site.ts';
+import { resolveStaging, type Staged } from './stage.ts';
 
-const DEFAULT_SIZE: TerminalSize = { cols: 120, rows: 36 };
+export const DEFAULT_SIZE: TerminalSize = { cols: 120, rows: 36 };
+
+const ATTACH_WAIT_MS = 10_000;
 
 export interface LaunchSpec extends Choices {
   harness: HarnessRegistration;
@@ -42,7 +54,9 @@ export interface LaunchSpec extends Choices {
 export interface PreparedLaunch {
   spec: LaunchSpec;
   keeper: Keeper;
+  site: Site;
   plan: LaunchPlan;
+  staged: Staged;
   record: LaunchRecord;
 }
 
@@ -51,7 +65,9 @@ export interface LauncherParts {
   catalog: Catalog;
   data: DataFolder;
   keepers: KeeperPool;
+  machines: Machines;
   packs: Packs;
+  remotes: RemoteSessions;
   store: Store;
 }
 
@@ -63,22 +79,28 @@ export class Launcher {
   }
 
   async prepare(spec: LaunchSpec): Promise<PreparedLaunch> {
-    const { harness, settings, folder, conversation, cwd, installed, account } = spec;
-    if (!harness.supportedScopes.includes('local')) {
-      throw new ReinsError('refused', `${harness.label} cannot run on this machine.`);
-    }
+    const { harness, settings, folder, conversation, cwd, installed } = spec;
+    const { host } = installed.machine;
+    const site = host === null ? localSite(this.#parts.data) : remoteSite(host, this.#parts.remotes);
     const [keeper, { preflight, hooksProblem }, signIn] = await Promise.all([
       this.#parts.keepers.current(),
       this.#preflight(spec),
-      account ? this.#parts.accounts.signIn(harness, account, settings, installed.env) : undefined,
+      this.#signIn(spec),
     ]);
     const sources =
-      conversation.kind === 'fork'
-        ? await transcriptFiles(harness, installed.env, cwd, conversation.from)
-        : [];
+      conversation.kind === 'fork' ? await transcriptFiles(harness, installed, cwd, conversation.from) : [];
     const { packs, copies } = this.#parts.packs.forLaunch();
     const id = newId();
     const token = newToken();
+    const { options, extraArgs } = settings.harnesses[harness.id] ?? {};
+    const wantsTools = whyUnavailable(harness, 'mcp', options) === undefined;
+    const { callback, remote, ...folders } = await site.place({
+      folder,
+      launchId: id,
+      harnessId: harness.id,
+      wantsTools,
+      keeper,
+    });
     const plan = planLaunch(
       harness,
       {
@@ -88,12 +110,12 @@ export class Launcher {
         effort: spec.effort ?? undefined,
         role: spec.role ?? undefined,
         prompt: spec.prompt,
-        options: settings.harnesses[harness.id]?.options,
-        extraArgs: settings.harnesses[harness.id]?.extraArgs,
+        options,
+        extraArgs,
         guidance: joinGuidance(settings.guidance, spec.persona?.guidance),
         auth: signIn?.auth,
         packs,
-        mcp: mcpEndpoint(keeper.callbackUrl),
+        mcp: callback && 'url' in callback ? mcpEndpoint(callback.url) : undefined,
         hooks: hooksProblem === null ? forwarder : undefined,
         preflight,
       },
@@ -101,19 +123,19 @@ export class Launcher {
         sessionId: folder.sessionId,
         token,
         cwd,
-        folder: folder.launch(id),
-        dataFolder: join(this.#parts.data.harnesses, harness.id),
-        packsFolder: this.#parts.data.packs,
+        ...folders,
         sourceTranscript: sources[0],
         userEnv: installed.env,
         secrets: signIn?.secrets ?? {},
       },
     );
     this.#requireConsent(spec);
+    const staged = await resolveStaging(plan, installed.machine);
     const record: LaunchRecord = {
       id,
       phase: 'planned',
       keeper: keeper.name,
+      remote,
       tokenHash: hashToken(token),
       startedAt: Date.now(),
       pid: null,
@@ -121,6 +143,7 @@ export class Launcher {
       firstPrompt: plan.promptToType === undefined ? (spec.prompt ?? null) : null,
       hasHooks: plan.hasHooks,
       hooksProblem,
+      toolsProblem: callback && 'problem' in callback ? callback.problem : null,
       packs: harness.provider.packs ? copies : [],
       hooks: { heard: false, last: null, prompts: 0, subagents: [], seenSubagents: [], policy: null },
       queue:
@@ -128,24 +151,20 @@ export class Launcher {
       unconfirmed: [],
       end: null,
     };
-    return { spec, keeper, plan, record };
+    return { spec, keeper, site, plan, staged, record };
   }
 
   /** Starts a launch whose intent the session has recorded. */
-  async start(session: Session, { spec, keeper, plan, record }: PreparedLaunch): Promise<void> {
+  async start(session: Session, { spec, keeper, site, plan, staged, record }: PreparedLaunch): Promise<void> {
     const { harness, installed, folder } = spec;
     try {
       folder.create(record.id);
-      mkdirSync(join(this.#parts.data.harnesses, harness.id), { recursive: true, mode: 0o700 });
-      stage(plan);
-      const terminal = await keeper.rpc.call('spawn', {
-        id: record.id,
-        file: installed.file,
-        args: [...installed.args, ...plan.args],
+      const terminal = await site.start(session, keeper, {
+        staged,
+        argv: [installed.file, ...installed.args, ...plan.args],
         cwd: spec.cwd,
         env: { ...installed.env, ...plan.env },
         size: spec.size ?? DEFAULT_SIZE,
-        folder: folder.path,
         // An agent draws its own history again.
         reviveFrom: hasConversations(harness) ? undefined : folder.savedTerminalPath(),
       });
@@ -156,6 +175,22 @@ export class Launcher {
       if (!isDisconnection(error)) session.end({ reason: 'failed', message });
       throw new ReinsError('refused', message);
     }
+    // A host tells the program's pid a moment later.
+    await session.updated.until(() => session.facts?.remote?.link !== 'connecting', ATTACH_WAIT_MS);
+  }
+
+  /** An account is this machine's, and so is the variable that may hold its key. */
+  async #signIn({ harness, account, settings, installed }: LaunchSpec): Promise<SignIn | undefined> {
+    if (!account) return undefined;
+    const { accounts, machines } = this.#parts;
+    const { host } = installed.machine;
+    const signIn = await accounts.signIn(harness, account, settings, machines.local.login.env);
+    if (host === null || !signIn.auth.apiKey || named(settings.hosts, host)?.sendKeys) return signIn;
+    throw new ReinsError(
+      'refused',
+      `The key of the account "${account}" has not been allowed onto ${host}. Use the CLI's own sign-in there, ` +
+        `or turn on "sendKeys" for that host in Settings.`,
+    );
   }
 
   async #preflight({

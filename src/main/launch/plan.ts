@@ -15,7 +15,7 @@ import {
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { FORWARDER_FILE, forwarderFiles } from '../callbacks/forwarder.ts';
 import { type Env, SESSION_ENV } from '../system/session-env.ts';
-import { CARRY_BACK_FILE, carryBackList } from './carry-back.ts';
+import { CARRY_BACK_FILE, carryBackScript } from './carry-back.ts';
 import { mergeIntoJson } from './merge-json.ts';
 import type { Staging } from './stage.ts';
 
@@ -126,10 +126,12 @@ function expandLaunch(
     folders,
     keep,
   }));
-  if (Object.keys(overlays).length > 0) files[join(target.folder, CARRY_BACK_FILE)] = carryBackList(overlays);
+  if (Object.keys(overlays).length > 0)
+    files[join(target.folder, CARRY_BACK_FILE)] = carryBackScript(overlays);
   return {
     args: composed.args.map((text) => expandText(text, locate)),
     env,
+    folders: [target.dataFolder],
     files,
     links: staged(composed.links, locate),
     overlays,

@@ -100,6 +100,7 @@ export class Lifecycle {
 
       // A CLI can survive its keeper's crash, and would still be writing to the conversation.
       if (hasConversations(harness)) await supervisor.stop(session);
+      await supervisor.clearHost(session);
       requireSafeStart(sessions, prepared.spec);
       folder.release(record.launch.id);
       session.change(() => {
@@ -165,7 +166,7 @@ export class Lifecycle {
 
   remove(session: Session): Promise<void> {
     return session.inTurn(async () => {
-      await this.#parts.supervisor.stop(session);
+      await this.#parts.supervisor.stopForGood(session);
       this.#parts.sessions.remove(session);
     });
   }
@@ -185,6 +186,10 @@ export class Lifecycle {
   async #ground(harness: HarnessRegistration, projectName: string, folder: string, variables?: Env) {
     const { catalog, configuration, projects } = this.#parts;
     const project = projects.get(projectName);
+    if (!harness.supportedScopes.includes(project.host === null ? 'local' : 'remote')) {
+      const where = project.host === null ? 'on this machine' : `on a remote host such as ${project.host}`;
+      throw new ReinsError('refused', `Reins does not run ${harness.label} ${where}.`);
+    }
     const cwd = await projects.confine(project, folder);
     const settingsNow = async () => (await configuration.resolve(project, variables)).settings;
     if ((await settingsNow()).harnesses[harness.id]?.enabled === false) {
@@ -201,7 +206,7 @@ export class Lifecycle {
     const ground = await this.#ground(harness, record.projectId, record.cwd, variables);
     return {
       ground: { ...ground, ...choicesOf(record) },
-      findSaved: savedConversations(harness, ground.installed.env, ground.cwd),
+      findSaved: savedConversations(harness, ground.installed, ground.cwd),
     };
   }
 

@@ -16,6 +16,7 @@ export function requireSafeStart(sessions: SessionList, spec: Omit<LaunchSpec, '
       `${MAX_LIVE_SESSIONS} sessions are running, which is the most that Reins holds. Stop one first.`,
     );
   }
+  // Hosts are not told apart, since two names may lead to one machine or one shared home.
   const siblings = live.filter(({ record }) => record.harness === harness.id);
   const danger = harness.endangersUnprompted?.(optionsOf(harness, settings.harnesses[harness.id]?.options));
   const unprompted = siblings.find(({ record }) => record.cwd === cwd && !record.conversation.saved);

@@ -8,6 +8,7 @@ import type { Machine } from '../machines/machine.ts';
 import { readBranch } from '../projects/git-branch.ts';
 import { currentId } from '../status/conversation.ts';
 import { type Assessment, Observer } from '../status/observer.ts';
+import { isInTouch, unheardStatus } from '../status/unheard.ts';
 import type { SessionRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Log } from '../system/log.ts';
@@ -56,7 +57,7 @@ export class Session {
     this.#stored = this.#fingerprint();
     this.#openLaunch();
     this.view = this.#describe(this.#assess());
-    void this.#readBranch();
+    this.lookAtBranch();
   }
 
   get id(): string {
@@ -65,6 +66,10 @@ export class Session {
 
   get label(): string {
     return this.harness?.label ?? this.record.harness;
+  }
+
+  get machine(): Machine {
+    return this.#context.machine;
   }
 
   get isLive(): boolean {
@@ -102,14 +107,21 @@ export class Session {
     if (launch.id !== terminal.id || !this.isLive) return;
     this.keeper = keeper;
     if (!this.facts || this.facts.outputAt < terminal.facts.outputAt) this.facts = terminal.facts;
-    launch.pid = terminal.pid;
-    if (launch.phase === 'planned') launch.phase = 'running';
+    this.#notePid(this.facts.remote ? this.facts.remote.pid : terminal.pid);
     this.#journal?.watch(() => this.refresh());
+    this.refresh();
+  }
+
+  /** Its keeper has gone, but its program may not have. */
+  detach(): void {
+    this.keeper = undefined;
+    this.facts = undefined;
     this.refresh();
   }
 
   observe(facts: TerminalFacts): void {
     this.facts = facts;
+    if (facts.remote) this.#notePid(facts.remote.pid);
     // This is the frequent event, and without a hook it can change only a small part of the record.
     if (this.record.launch.hasHooks && this.#journal?.hasEvents()) this.refresh();
     else this.#publish(true);
@@ -142,10 +154,25 @@ export class Session {
     });
   }
 
+  lookAtBranch(): void {
+    void readBranch(this.machine, this.record.cwd).then((branch) => {
+      if (branch === this.#branch) return;
+      this.#branch = branch;
+      this.refresh();
+    });
+  }
+
   close(): void {
     this.#closed = true;
     this.#journal?.close();
     clearTimeout(this.#expiry);
+  }
+
+  #notePid(pid: number | null): void {
+    const { launch } = this.record;
+    if (pid === null) return;
+    launch.pid = pid;
+    if (launch.phase === 'planned') launch.phase = 'running';
   }
 
   /** Drops what the last launch held, and prepares to follow the present one if it is live. */
@@ -173,7 +200,7 @@ export class Session {
       if (record.state === 'working' && ['idle', 'error'].includes(status.state))
         record.finishedAt = record.since;
       record.state = status.state;
-      void this.#readBranch();
+      this.lookAtBranch();
     }
     let stored = true;
     try {
@@ -194,15 +221,9 @@ export class Session {
   }
 
   #assess(): Assessment {
-    if (this.keeper && this.facts && this.#observer) return this.#observer.assess(this.facts, Date.now());
-    const { phase } = this.record.launch;
-    const unheard = phase === 'planned' ? 'starting' : this.keeper ? 'unknown' : 'disconnected';
-    return {
-      state: phase === 'ended' ? 'exited' : unheard,
-      detail: null,
-      evidence: 'process',
-      limitedDetection: null,
-    };
+    const facts = this.keeper && this.facts;
+    if (facts && isInTouch(facts) && this.#observer) return this.#observer.assess(facts, Date.now());
+    return { ...unheardStatus(this.record.launch, facts), limitedDetection: null };
   }
 
   #describe({ state, detail, evidence, limitedDetection }: Assessment): SessionView {
@@ -213,6 +234,8 @@ export class Session {
       ...{ account: this.record.account, persona: this.record.persona?.name ?? null },
       ...{ state, detail, evidence, limitedDetection },
       title: titles.user || titles.agent || titles.terminal || titles.prompt || this.label,
+      host: this.machine.host,
+      toolsProblem: launch.toolsProblem,
       branch: this.#branch,
       queued: launch.queue.length,
       pid: launch.pid,
@@ -238,7 +261,14 @@ export class Session {
   /** All of the record that a terminal's facts can change. */
   #drawnPart(): string {
     const { state, titles, conversation, launch } = this.record;
-    return JSON.stringify([state, titles, conversation, launch.cameUp, launch.firstPrompt === null]);
+    return JSON.stringify([
+      state,
+      titles,
+      conversation,
+      launch.pid,
+      launch.cameUp,
+      launch.firstPrompt === null,
+    ]);
   }
 
   #save(): void {
@@ -246,12 +276,5 @@ export class Session {
     if (next.whole === this.#stored.whole) return;
     this.#context.store.saveSession(this.record, next.vital !== this.#stored.vital);
     this.#stored = next;
-  }
-
-  async #readBranch(): Promise<void> {
-    const branch = await readBranch(this.#context.machine, this.record.cwd);
-    if (branch === this.#branch) return;
-    this.#branch = branch;
-    this.refresh();
   }
 }

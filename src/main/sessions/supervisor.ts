@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ReinsError } from '../../shared/errors.ts';
+import { isDisconnection, messageOf, ReinsError } from '../../shared/errors.ts';
 import type { TerminalExit, TerminalInfo } from '../keeper/protocol.ts';
 import type { Keeper, KeeperPool } from '../keepers/keeper-pool.ts';
+import { DEFAULT_SIZE } from '../launch/launcher.ts';
 import { currentId } from '../status/conversation.ts';
+import type { RemoteLaunch } from '../store/records.ts';
 import type { Log } from '../system/log.ts';
 import { endProcesses } from '../system/process-tree.ts';
 import { SESSION_ENV } from '../system/session-env.ts';
+import { remoteProcesses } from '../tmux/remote-processes.ts';
+import type { RemoteSessions } from '../tmux/remote-sessions.ts';
 import { explainEnd } from './endings.ts';
 import type { Session } from './session.ts';
 import type { SessionList } from './session-list.ts';
@@ -14,15 +18,26 @@ import type { SessionList } from './session-list.ts';
 const KEEPER_WAIT_MS = 3000;
 const EXIT_REPORT_LIMIT_MS = 10_000;
 
+const markerOf = ({ id }: Session) => `${SESSION_ENV.session}=${id}`;
+
+function outOfReach({ view }: Session, { host }: RemoteLaunch): ReinsError {
+  return new ReinsError(
+    'disconnected',
+    `${host} is out of reach, so "${view.title}" may still be running. It will be stopped once Reins is connected again.`,
+  );
+}
+
 /** Keeps the records true to the processes: it reconciles them with the keepers, and ends what must end. */
 export class Supervisor {
   readonly #sessions: SessionList;
   readonly #keepers: KeeperPool;
+  readonly #remotes: RemoteSessions;
   readonly #log: Log;
   /** Where each session was when it was last compared with the others. */
   readonly #compared = new WeakMap<Session, string>();
 
-  constructor(sessions: SessionList, keepers: KeeperPool, log: Log) {
+  constructor(sessions: SessionList, keepers: KeeperPool, remotes: RemoteSessions, log: Log) {
+    this.#remotes = remotes;
     this.#sessions = sessions;
     this.#keepers = keepers;
     this.#log = log;
@@ -36,6 +51,12 @@ export class Supervisor {
     });
     keepers.joined.on(({ keeper, terminals }) => this.#reconcile(keeper.name, keeper, terminals));
     keepers.lost.on((name) => this.#reconcile(name, undefined, []));
+    remotes.reconnected.on((waiting) => {
+      for (const session of waiting) {
+        session.lookAtBranch();
+        if (session.record.launch.phase === 'stopping') this.#stopLater(session);
+      }
+    });
     sessions.changed.on((session) => queueMicrotask(() => this.#keepConversationToOne(session)));
   }
 
@@ -52,19 +73,78 @@ export class Supervisor {
       launch.end ??= { reason: 'stopped', message, unsent: [] };
       session.refresh();
     }
-    const survivors = await endProcesses({
-      marker: `${SESSION_ENV.session}=${session.id}`,
-      root: (session.keeper && launch.pid) ?? undefined,
-      spared: [process.pid, ...this.#keepers.pids()],
-    });
+    const survivors = await this.#endProcesses(session);
     if (survivors.length > 0) {
       throw new ReinsError(
         'refused',
         `These processes of ${session.label} would not end: ${survivors.join(', ')}.`,
       );
     }
-    await session.updated.until(() => !session.isLive, EXIT_REPORT_LIMIT_MS);
+    if (await session.updated.until(() => !session.isLive, EXIT_REPORT_LIMIT_MS)) return;
+    // A name may lead to several machines, so finding no process on a host proves less than its pane's end does.
+    if (launch.remote) throw outOfReach(session, launch.remote);
     this.#ended(session, undefined);
+  }
+
+  /**
+   * For a session that is about to be removed. If its host is out of reach, that is said first. Asked again, it
+   * leaves the stop for the next connection.
+   */
+  async stopForGood(session: Session): Promise<void> {
+    const { id, remote, phase } = session.record.launch;
+    try {
+      await this.stop(session);
+    } catch (error) {
+      if (!remote || !isDisconnection(error)) throw error;
+      if (phase !== 'stopping')
+        throw new ReinsError(
+          'disconnected',
+          `${messageOf(error)} Remove it again to take it off the list now.`,
+        );
+      this.#remotes.leftovers.add({ remote, marker: markerOf(session) });
+      session.keeper?.rpc.notify('unfollow', { id });
+      this.#ended(session, undefined);
+    }
+  }
+
+  /** Resolves once nothing is left of the session's last launch on its host, and no stop is still owed there. */
+  async clearHost({ record }: Session): Promise<void> {
+    const { remote } = record.launch;
+    if (!remote) return;
+    this.#remotes.leftovers.add({ remote });
+    await this.#remotes.leftovers.clear(remote.host);
+  }
+
+  /** Returns the pids that would not die. */
+  async #endProcesses(session: Session): Promise<number[]> {
+    const { remote, pid } = session.record.launch;
+    const marker = markerOf(session);
+    if (!remote) {
+      const spared = [process.pid, ...this.#keepers.pids()];
+      return endProcesses({ marker, root: (session.keeper && pid) ?? undefined, spared });
+    }
+    try {
+      return await endProcesses({ marker, spared: [] }, remoteProcesses(session.machine, remote));
+    } catch (error) {
+      if (!isDisconnection(error)) throw error;
+      if (session.isLive) throw outOfReach(session, remote);
+      this.#remotes.leftovers.add({ remote, marker });
+      return [];
+    }
+  }
+
+  /** A program on a host outlives its keeper, so it is given another. */
+  async #reattach(session: Session, remote: RemoteLaunch): Promise<void> {
+    const { launch } = session.record;
+    session.detach();
+    const keeper = await this.#keepers.current();
+    if (session.record.launch !== launch || !session.isLive) return;
+    session.change(() => {
+      launch.keeper = keeper.name;
+    });
+    const { cols, rows } = session.folder.savedTerminal() ?? DEFAULT_SIZE;
+    const how = { size: { cols, rows }, isNew: false, reviveFrom: session.folder.savedTerminalPath() };
+    session.adopt(keeper, await this.#remotes.follow(session, remote, keeper, how));
   }
 
   #reconcile(name: string, keeper: Keeper | undefined, terminals: TerminalInfo[]): void {
@@ -74,6 +154,10 @@ export class Supervisor {
       const wasStopping = launch.phase === 'stopping';
       const terminal = terminals.find(({ id }) => id === launch.id);
       if (keeper && terminal) session.adopt(keeper, terminal);
+      else if (launch.remote && !session.folder.exit())
+        this.#reattach(session, launch.remote).catch((error) =>
+          this.#log(`Reattaching ${session.id}`, error),
+        );
       else this.#ended(session, session.folder.exit());
       if (wasStopping) this.#stopLater(session);
     }

@@ -37,12 +37,25 @@ export interface QueuedInput {
   typing: boolean;
 }
 
+/** Where a launch is on its host. This is enough to find it again, without the host's login shell. */
+export interface RemoteLaunch {
+  host: string;
+  folder: string;
+  /** The path of tmux, the name of its socket, and that of the launch's window. */
+  tmux: string;
+  server: string;
+  window: string;
+  /** The port there that leads to the MCP server, if the CLI was given one. */
+  toolsPort: number | null;
+}
+
 /** One run of the CLI. It is recorded as `planned` before anything is started. */
 export interface LaunchRecord {
   id: string;
   phase: 'planned' | 'running' | 'stopping' | 'ended';
   /** The name of the keeper that holds its terminal. */
   keeper: string;
+  remote: RemoteLaunch | null;
   tokenHash: string;
   startedAt: number;
   pid: number | null;
@@ -53,6 +66,8 @@ export interface LaunchRecord {
   hasHooks: boolean;
   /** Why it runs without hooks, where that was known at launch. */
   hooksProblem: string | null;
+  /** Why it cannot reach the MCP server. */
+  toolsProblem: string | null;
   hooks: HookRecord;
   /** The copies of packs that it was given, which are kept while it runs. */
   packs: string[];

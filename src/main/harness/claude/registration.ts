@@ -15,7 +15,7 @@ export const claude: HarnessRegistration = {
     { id: 'claude-unrestricted', label: 'Claude Code: unrestricted', posture: 'unrestricted' },
   ],
   defaultProfile: 'claude',
-  supportedScopes: ['local'],
+  supportedScopes: ['local', 'remote'],
   verification: { args: ['--version'], installHint: 'npm install -g @anthropic-ai/claude-code' },
   provider,
   policies: { plan: {}, ask: {}, 'accept-edits': {}, auto: {}, unrestricted: {} },

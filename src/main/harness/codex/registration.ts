@@ -18,7 +18,7 @@ export const codex: HarnessRegistration = {
     { id: 'codex-unrestricted', label: 'Codex: unrestricted', posture: 'unrestricted' },
   ],
   defaultProfile: 'codex',
-  supportedScopes: ['local'],
+  supportedScopes: ['local', 'remote'],
   verification: { args: ['--version'], installHint: 'npm install -g @openai/codex' },
   provider,
   unavailable: {

@@ -17,7 +17,7 @@ export const copilot: HarnessRegistration = {
     { id: 'copilot-unrestricted', label: 'Copilot CLI: unrestricted', posture: 'unrestricted' },
   ],
   defaultProfile: 'copilot',
-  supportedScopes: ['local'],
+  supportedScopes: ['local', 'remote'],
   verification: { args: ['--version'], installHint: 'npm install -g @github/copilot' },
   provider,
   policies: { plan: {}, ask: {}, 'accept-edits': {}, unrestricted: {} },

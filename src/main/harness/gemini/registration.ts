@@ -14,7 +14,7 @@ export const gemini: HarnessRegistration = {
     { id: 'gemini-unrestricted', label: 'Gemini CLI: unrestricted', posture: 'unrestricted' },
   ],
   defaultProfile: 'gemini',
-  supportedScopes: ['local'],
+  supportedScopes: ['local', 'remote'],
   verification: { args: ['--version'], installHint: 'npm install -g @google/gemini-cli' },
   provider,
   policies: {

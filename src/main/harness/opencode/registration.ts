@@ -15,7 +15,7 @@ export const opencode: HarnessRegistration = {
     { id: 'opencode-unrestricted', label: 'OpenCode: unrestricted', posture: 'unrestricted' },
   ],
   defaultProfile: 'opencode',
-  supportedScopes: ['local'],
+  supportedScopes: ['local', 'remote'],
   verification: { args: ['--version'], installHint: 'npm install -g opencode-ai' },
   provider,
   policies: { plan: {}, ask: {}, 'accept-edits': {}, unrestricted: {} },

@@ -15,7 +15,7 @@ export const pi: HarnessRegistration = {
     { id: 'pi-unrestricted', label: 'Pi: unrestricted', posture: 'unrestricted' },
   ],
   defaultProfile: 'pi',
-  supportedScopes: ['local'],
+  supportedScopes: ['local', 'remote'],
   verification: { args: ['--version'], installHint: 'npm install -g @earendil-works/pi-coding-agent' },
   provider,
   unavailable: { role: 'Pi has no named agents.' },

@@ -8,7 +8,7 @@ export const shell: HarnessRegistration = {
   command: { loginShell: true },
   profiles: [{ id: 'shell', label: 'Shell', posture: 'default' }],
   defaultProfile: 'shell',
-  supportedScopes: ['local'],
+  supportedScopes: ['local', 'remote'],
   provider: {},
   observe,
   input,

@@ -1,0 +1,47 @@
+import { expect } from 'vitest';
+import { HARNESS_REGISTRATIONS } from '../../src/main/harness/registry.ts';
+import { answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
+import { startRemote } from '../support/sshd.ts';
+import { test } from '../support/vitest.ts';
+import { finished, requestFor, requestsFor, resume, say } from './agents.ts';
+import { rejectCommand } from './keyboard.ts';
+
+/** The shell's remote tests need no real CLI, and are with the integration tests. */
+const REMOTE_CLIS = HARNESS_REGISTRATIONS.filter(
+  ({ command, supportedScopes }) => typeof command === 'string' && supportedScopes.includes('remote'),
+).map(({ id }) => id);
+
+test.for(REMOTE_CLIS)(
+  '%s works on a host through a cut, and resumes after a reboot',
+  async (cli, { world, skip }) => {
+    const { reins, model } = world;
+    const remote = await startRemote({ skip }, world);
+    await reins('project', 'add', remote.address, '--name', 'far');
+    const first = ask.hold('remote', 'amber');
+    const id = await reins.run(cli, '--project=far', `--prompt=${first}`);
+    await reins.wait(id, 'working');
+    await requestFor(world, first);
+
+    remote.proxy.cut();
+    await reins.wait(id, 'disconnected');
+    model.release('remote');
+    remote.proxy.restore();
+    await finished(world, id, answerTo('amber'));
+    const { nativeId, host, limitedDetection, toolsProblem } = await reins.session(id);
+    expect([nativeId, host, limitedDetection, toolsProblem]).toEqual([expect.any(String), 'box', null, null]);
+    await say(world, id, 'birch');
+
+    await remote.reboot();
+    await reins.wait(id, 'exited');
+    await resume(world, id);
+    expect(await say(world, id, 'coral')).toEqual([first, 'birch', 'coral']);
+    expect(requestsFor(world, first)).toHaveLength(1);
+    expect(await reins.session(id)).toMatchObject({ nativeId });
+
+    await reins.send(id, ask.mcp('set_title', { title: 'From afar' }));
+    await finished(world, id, TOOL_FINISHED);
+    expect((await reins.session(id)).title).toBe('From afar');
+    await rejectCommand(world, id, 'touch marker');
+    expect(remote.sh('ls project')).toBe('');
+  },
+);
