@@ -16,9 +16,9 @@ export const browser = {
     report('Browser: key → echo parsed, p50', { value: await idleEchoTime(app.window) });
     report(`Browser: ${LOG.name} → drawn`, { ...(await play(app, workload)), floor });
     const ids = [];
-    await fillTo(app.host, ids, 10);
+    await fillTo(app.host, ids, 20);
     const { recent, any } = await switchTimes(app.window, ids);
     report('Browser: switch to a recent session, p50', { value: recent });
-    report('Browser: switch to any of 10 sessions, p50', { value: any });
+    report('Browser: switch to any of 20 sessions, p50', { value: any });
   },
 };

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { argvOf, procFile } from '../../support/processes.ts';
 
-const WAIT_LIMIT_MS = 30_000;
+const WAIT_LIMIT_MS = 20_000;
 
 export const percentile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];

@@ -29,33 +29,28 @@ export function installProbe() {
 
   /** A task that is queued during a frame runs once the page has been laid out and painted. */
   const afterPaint = (run) => scheduler.postTask(run, { priority: 'user-blocking' });
-  const everDrawn = new WeakSet();
 
-  /** Gives the time of the first painted frame in which the focused terminal shows `text`. */
+  /** Gives the time of the next painted frame in which the focused terminal draws `text`. */
   function drawn(text, isWanted = () => true) {
     return new Promise((resolve) => {
-      const waiting = new AbortController();
-      let watched;
       let subscription;
-      const check = () => {
+      const check = (found) => {
         const start = performance.now();
-        const ready = everDrawn.has(watched) && document.activeElement === watched.textarea;
-        if (!ready || !screenOf(watched).includes(text)) return;
-        waiting.abort();
+        if (document.activeElement !== found.textarea || !isWanted(focusedPane().dataset.sessionId)) return;
+        if (!screenOf(found).includes(text)) return;
+        removeEventListener('focusin', watch);
         subscription.dispose();
         const ownTime = performance.now() - start;
         afterPaint(() => resolve(performance.now() - ownTime));
       };
-      const watch = () => {
-        const found = isWanted(focusedPane()?.dataset.sessionId) && terminal();
-        if (!found || waiting.signal.aborted) return;
-        subscription?.dispose();
-        watched = found;
-        subscription = found.onRender(() => everDrawn.add(found) && check());
-        // A recent view comes back as it was drawn.
-        requestAnimationFrame(check);
-      };
-      addEventListener('focusin', () => queueMicrotask(watch), { signal: waiting.signal });
+      // The microtask comes once React has finished its commit.
+      const watch = () =>
+        queueMicrotask(() => {
+          const found = terminal();
+          subscription?.dispose();
+          subscription = found?.onRender(() => check(found));
+        });
+      addEventListener('focusin', watch);
       watch();
     });
   }
