@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawn as spawnInTerminal } from 'node-pty';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { openMachines } from '../support/machines.ts';
 import { REINS } from '../support/paths.ts';
 import { argvOf, envOf } from '../support/processes.ts';
@@ -170,9 +170,14 @@ test('a held link comes back by itself, and a refused channel opens no second on
   remote.write('.ssh/authorized_keys', '');
   remote.proxy.cut();
   remote.proxy.restore();
-  const { id } = await questionOf(link);
+  const stale = await questionOf(link);
   expect(link.state.status).toBe('reconnecting');
-  link.answer(id, null);
+  const muchLater = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 100_000);
+  const cancelled = link.connect().catch(({ code }) => code);
+  muchLater.mockRestore();
+  await until('a new question', () => link.state.question && link.state.question.id !== stale.id);
+  link.answer(link.state.question.id, null);
+  expect(await cancelled).toBe('refused');
   await expect
     .poll(() => link.state)
     .toEqual({ status: 'failed', message: 'The login to box was cancelled.', question: null });

@@ -18,6 +18,8 @@ const FIRST_RETRY_MS = 100;
 const QUICK_RETRY_MS = 1000;
 const QUICK_RETRIES = 600;
 const SLOW_RETRY_MS = 5000;
+/** sshd waits two minutes for a login, so an older question may not be worth answering. */
+const FRESH_QUESTION_MS = 60_000;
 /** A host that hangs up on this many logins in a row is refusing them. */
 const MAX_DROPPED_LOGINS = 3;
 
@@ -30,6 +32,7 @@ export class Link {
   #status: LinkState['status'] = 'idle';
   #message: string | null = null;
   #question: OpenQuestion | undefined;
+  #askedAt = 0;
   #watch: Socket | undefined;
   #attempt: Promise<void> | undefined;
   #cancel = new AbortController();
@@ -57,6 +60,8 @@ export class Link {
   /** For something that the user asked for: it logs in if need be, and may ask questions. */
   async connect(): Promise<void> {
     if (this.isUp) return;
+    if (this.#status === 'reconnecting' && this.#question && Date.now() - this.#askedAt > FRESH_QUESTION_MS)
+      await this.close(false);
     this.#become('connecting', null);
     await this.#try();
     if (!this.isUp) throw new ReinsError('refused', this.downError().message);
@@ -182,6 +187,7 @@ export class Link {
       cancelled: this.#cancel.signal,
       show: (question) => {
         hasAsked = true;
+        this.#askedAt = Date.now();
         this.#question = question;
         this.changed.emit();
       },
