@@ -127,7 +127,7 @@ async function refresh(api: Api): Promise<string[]> {
 
 /** Takes a session's id for that of its conversation. */
 async function named(api: Api, id: string, { harness, host }: Options) {
-  const [{ sessions, projects }] = await Promise.all([api.call('state.get', {}), refresh(api)]);
+  const [{ sessions }] = await Promise.all([api.call('state.get', {}), refresh(api)]);
   const session = sessions.find((each) => each.id === id);
   if (!session) return { id, harness, host: host === '' ? null : host };
   if (session.nativeId === null)
@@ -135,7 +135,7 @@ async function named(api: Api, id: string, { harness, host }: Options) {
   return {
     id: session.nativeId,
     harness: session.harness,
-    host: projects.find((each) => each.id === session.projectId)?.host,
+    host: session.host,
   };
 }
 

@@ -81,7 +81,6 @@ export function createHistory({
   projects.changed.on(() =>
     prune().catch((error) => log("A host's transcripts could not be removed", error)),
   );
-  const hostOf = ({ record }: Session) => projects.get(record.projectId).host;
 
   function filtersOf({
     project,
@@ -100,8 +99,10 @@ export function createHistory({
   function sessionIn({ harness, host, id }: PastConversation): Session | undefined {
     const holders = sessions
       .all()
-      .filter(({ record }) => record.harness === harness && isIn(record.conversation, id))
-      .filter((session) => hostOf(session) === host);
+      .filter(
+        ({ record, view }) =>
+          record.harness === harness && view.host === host && isIn(record.conversation, id),
+      );
     return holders.find((session) => session.isLive) ?? holders.at(-1);
   }
 
@@ -112,7 +113,7 @@ export function createHistory({
     // A CLI that was started by hand in one of our shells is as unknown as one in another terminal.
     const ours = sessions
       .live()
-      .flatMap((each) => (each.view.harness === harness.id && hostOf(each) === host ? each.view.pid : []));
+      .flatMap(({ view }) => (view.harness === harness.id && view.host === host ? view.pid : []));
     // Opening it logs in, and then looks again.
     const canLook = !session?.isLive && (host === null || machines.remote(host).link.isUp);
     const machine = canLook ? await machines.reach(host) : undefined;
@@ -154,10 +155,9 @@ export function createHistory({
       'history.read': (request) => index.call('read', request),
 
       async 'history.ofSession'({ id }) {
-        const session = sessions.get(id);
-        const { harness, view } = session;
+        const { harness, view } = sessions.get(id);
         if (!harness?.transcript?.history || view.nativeId === null) return null;
-        const host = hostOf(session);
+        const { host } = view;
         await transcripts.refresh(host, [harness]);
         return index.call('get', { id: view.nativeId, harness: harness.id, host }).catch((error) => {
           if (error instanceof ReinsError && error.code === 'not-found') return null;

@@ -27,7 +27,8 @@ export async function listFiles(
   root: string,
   patterns: readonly string[],
 ): Promise<ListedFile[]> {
-  const env = { PATH: machine.login.env.PATH ?? '', LC_ALL: 'C', TZ: 'UTC' };
+  // The user's own `ls` may print another format.
+  const env = { PATH: `/usr/bin:/bin:${machine.login.env.PATH}`, LC_ALL: 'C', TZ: 'UTC' };
   const listing = await runScript(machine, LIST, [root, ...patterns], { env, maxBytes: MAX_LISTING_BYTES });
   return [...listing.toString().matchAll(ENTRY)]
     .map(([, inode = '', size, modified = '', path = '']) => ({ path, inode, size: Number(size), modified }))

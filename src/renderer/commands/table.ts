@@ -183,7 +183,7 @@ const TABLE = {
     action({ session }) {
       if (!session?.nativeId || !harnessOf(host(), session)?.capabilities.includes('transcript'))
         return false;
-      const source = { harness: session.harness, id: session.nativeId };
+      const source = { harness: session.harness, id: session.nativeId, host: session.host };
       return () => openHandOff(source);
     },
   },

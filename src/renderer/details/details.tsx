@@ -42,6 +42,7 @@ function Facts({ session }: { session: Session }) {
         <Fact name="Since" value={moment(session.since)} />
         <Fact name="Evidence" value={EVIDENCE[session.evidence]} />
         <Fact name="Detection" value={session.limitedDetection} />
+        <Fact name="Tools" value={session.toolsProblem} />
       </dl>
       <dl>
         <Fact name="CLI" value={harness?.label ?? session.harness} />
@@ -54,6 +55,7 @@ function Facts({ session }: { session: Session }) {
       </dl>
       {harness?.capabilities.includes('transcript') && <UsageFacts key={session.id} session={session} />}
       <dl>
+        <Fact name="Host" value={session.host} copy />
         <Fact name="Folder" value={session.cwd} copy />
         <Fact name="Branch" value={session.branch} copy />
         <Fact name="Process id" value={session.pid?.toString() ?? null} copy />

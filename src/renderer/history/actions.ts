@@ -8,7 +8,7 @@ import { closeDialog, openDialog, useOverlays } from '../ui/overlays.ts';
 export interface ConversationName {
   harness: string;
   id: string;
-  host?: string | null;
+  host: string | null;
 }
 
 export const useHandOff = create<{ source: ConversationName | null }>(() => ({ source: null }));

@@ -1,13 +1,10 @@
 import type { Session } from '../../shared/model.ts';
-import { useHost } from '../host/host-store.ts';
 import { ConnectButton } from './link-status.tsx';
 import { useRemote } from './remotes.ts';
 
 /** Over the terminal and not beside it, so that a brief drop resizes nothing. */
 export function DisconnectedBar({ session }: { session: Session }) {
-  const remote = useRemote(
-    useHost(({ projects }) => projects.find(({ id }) => id === session.projectId)?.host),
-  );
+  const remote = useRemote(session.host);
   return (
     <div className="disconnected-bar">
       <p role="status">{session.detail ?? 'Disconnected.'}</p>

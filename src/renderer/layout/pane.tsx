@@ -1,6 +1,7 @@
 import { memo } from 'react';
 import type { Session } from '../../shared/model.ts';
 import { useSession } from '../host/host-store.ts';
+import { DisconnectedBar } from '../hosts/disconnected-bar.tsx';
 import { useLookingAt } from '../inbox/looking.ts';
 import { Launcher } from '../launcher/launcher.tsx';
 import { EndedBar } from '../sessions/ended-bar.tsx';
@@ -51,6 +52,7 @@ function SessionView({ session, focused }: { session: Session; focused: boolean 
           findOpen={findOpen}
           onFindClose={() => useOverlays.setState({ finding: null })}
         />
+        {session.state === 'disconnected' && <DisconnectedBar session={session} />}
       </div>
       {session.end && <EndedBar key={id} session={session} end={session.end} />}
     </>

@@ -1,10 +1,11 @@
-import { Blocks, Keyboard, Package, SlidersHorizontal, UserRound } from 'lucide-react';
+import { Blocks, Keyboard, Package, Server, SlidersHorizontal, UserRound } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect } from 'react';
 import { shortcutOf } from '../commands/run.ts';
 import { COMMAND_IDS, COMMANDS } from '../commands/table.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { useHost } from '../host/host-store.ts';
+import { HostSettings } from '../hosts/host-settings.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { GeneralSettings } from './general-settings.tsx';
 import { HarnessSettings } from './harness-settings.tsx';
@@ -38,6 +39,7 @@ export function SettingsDialog() {
     },
     { id: 'personas', label: 'Personas', icon: <UserRound aria-hidden />, content: <PersonaSettings /> },
     { id: 'packs', label: 'Packs', icon: <Package aria-hidden />, content: <PackSettings /> },
+    { id: 'hosts', label: 'Hosts', icon: <Server aria-hidden />, content: <HostSettings /> },
     { id: 'harnesses', label: 'Harnesses', icon: <Blocks aria-hidden />, content: <HarnessesPage /> },
     ...harnesses.map((harness) => ({
       id: `harness-${harness.id}`,

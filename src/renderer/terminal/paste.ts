@@ -24,8 +24,7 @@ function base64Of(file: File): Promise<string> {
 }
 
 function isLocal(sessionId: string): boolean {
-  const { sessions, projects } = useHost.getState();
-  return !projects.find(({ id }) => id === sessions.get(sessionId)?.projectId)?.host;
+  return useHost.getState().sessions.get(sessionId)?.host === null;
 }
 
 /** Where the session's program can read the file. */
