@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { id, method, prompt } from './api-method.ts';
+import { MAX_INBOX_PAGE } from './inbox.ts';
+import type { Session } from './model.ts';
 
-const MAX_PAGE = 200;
 const MAX_LOOKED_AT = 200;
 
 /** All text comes from an agent and is stored as it came. Show it through `visibleText`. */
@@ -54,6 +55,8 @@ export interface InboxItem<Kind extends ItemKind = ItemKind> {
 export interface InboxCounts {
   /** Open items that wait for an answer, read or not. */
   waiting: number;
+  /** The sessions that have such items. The one that has waited longest comes first. */
+  sessionsWaiting: string[];
   /** Unread items that wait for nothing. */
   news: number;
   /** The sessions that have such news. */
@@ -65,22 +68,35 @@ export interface InboxPage {
   total: number;
 }
 
+/** Why a session is in its state, in sentences for the user. */
+export interface Explanation extends Pick<Session, 'state' | 'since' | 'limitedDetection'> {
+  verdict: string;
+  sources: { name: string; says: string; at: number | null; decided: boolean }[];
+}
+
+/** `open` is the `waiting` items, oldest first, and then the news, newest first. */
+const view = z.enum(['open', 'waiting', 'settled']);
+export type InboxView = z.output<typeof view>;
+
+/** Where the `reins` command runs: its process, and the session that its environment names. */
+const from = z.strictObject({ pid: z.int(), session: id.optional() }).optional();
+
 export const INBOX_API = {
-  /** `open` is the `waiting` items, oldest first, and then the news, newest first. */
+  'sessions.explain': method<Explanation>()({ id }),
   'inbox.list': method<InboxPage>()({
-    view: z.enum(['open', 'waiting', 'settled']).default('open'),
-    limit: z.int().min(1).max(MAX_PAGE).default(50),
+    view: view.default('open'),
+    limit: z.int().min(1).max(MAX_INBOX_PAGE).default(50),
     offset: z.int().nonnegative().default(0),
   }),
   'inbox.get': method<InboxItem>()({ id }),
-  /** Takes effect once. `from` is the session that the `reins` command runs in. */
-  'inbox.answer': method<InboxItem>()({ id, answer, from: id.optional() }),
+  /** Takes effect once. */
+  'inbox.answer': method<InboxItem>()({ id, answer, from }),
   /** Without an id, every item. */
   'inbox.markRead': method()({ id: id.optional() }),
   /** Without an id, all news that has been read. */
-  'inbox.dismiss': method()({ id: id.optional() }),
-  /** The sessions whose terminals this connection has in front of the user now. */
-  'inbox.look': method()({ sessions: z.array(id).max(MAX_LOOKED_AT) }),
+  'inbox.dismiss': method()({ id: id.optional(), from }),
+  /** What this connection has in front of the user now: these sessions' terminals, or the inbox or board. */
+  'inbox.look': method()({ sessions: z.array(id).max(MAX_LOOKED_AT), inbox: z.boolean().default(false) }),
 };
 
 export interface InboxEvents {

@@ -1,4 +1,12 @@
-import type { Answer, InboxItem, ItemContent, ItemKind, Settlement } from './inbox-api.ts';
+import type {
+  Answer,
+  InboxItem,
+  InboxPage,
+  InboxView,
+  ItemContent,
+  ItemKind,
+  Settlement,
+} from './inbox-api.ts';
 
 interface KindFacts {
   label: string;
@@ -29,6 +37,7 @@ export type AnswerTo<Kind extends ItemKind> = Extract<
   { action: (typeof KINDS)[Kind]['actions'][number] }
 >;
 
+export const MAX_INBOX_PAGE = 200;
 const MAX_SUMMARY_LENGTH = 200;
 
 const PLACES = {
@@ -70,6 +79,30 @@ export function summaryOf(content: ItemContent): string {
   const whole = gist(content);
   const start = whole.slice(0, MAX_SUMMARY_LENGTH).toWellFormed();
   return `${visibleText(start.replace(/\s+/g, ' ').trim())}${whole.length > MAX_SUMMARY_LENGTH ? '…' : ''}`;
+}
+
+export function describeCounts(waiting: number, news: number): string {
+  const parts = [
+    waiting > 0 && `${waiting} ${waiting === 1 ? 'needs' : 'need'} you`,
+    news > 0 && `${news} unread`,
+  ];
+  return parts.filter(Boolean).join(', ') || 'Nothing needs you';
+}
+
+type Lister = {
+  call(method: 'inbox.list', query: { view: InboxView; offset: number; limit: number }): Promise<InboxPage>;
+};
+
+/** Every item of a view, page by page. */
+export async function listItems(api: Lister, view: InboxView): Promise<InboxItem[]> {
+  // By id, since an item that arrives between two pages moves the rest along.
+  const found = new Map<string, InboxItem>();
+  for (let offset = 0, total = 1; offset < total; offset += MAX_INBOX_PAGE) {
+    const page = await api.call('inbox.list', { view, offset, limit: MAX_INBOX_PAGE });
+    for (const item of page.items) found.set(item.id, item);
+    total = page.total;
+  }
+  return [...found.values()];
 }
 
 /** Such as "denied in the window". */

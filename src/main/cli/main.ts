@@ -4,9 +4,11 @@ import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { addAccountCommands } from './account-commands.ts';
 import { addAttachCommand } from './attach/command.ts';
 import { addConfigCommands } from './config-commands.ts';
+import { addEventsCommand } from './events-command.ts';
 import { addHarnessCommands } from './harness-commands.ts';
 import { addHistoryCommands } from './history-commands.ts';
 import { addHostCommands } from './host-commands.ts';
+import { addInboxCommands } from './inbox-commands.ts';
 import { addLaunchCommands } from './launch-commands.ts';
 import { remark } from './output.ts';
 import { addPackCommands } from './pack-commands.ts';
@@ -30,6 +32,8 @@ for (const add of [
   addLaunchCommands,
   addSessionCommands,
   addAttachCommand,
+  addInboxCommands,
+  addEventsCommand,
   addHistoryCommands,
   addProjectCommands,
   addRemoteCommands,

@@ -7,8 +7,10 @@ export function remark(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+export function printJson(value: unknown, indent = 2): void {
+  // JSON leaves the 8-bit control characters as they are, and a terminal would obey them.
+  const escaped = (character: string) => `\\u00${character.charCodeAt(0).toString(16)}`;
+  print(JSON.stringify(value ?? null, null, indent).replace(/[\x7f-\x9f]/g, escaped));
 }
 
 /** The last column is not padded, so it may hold text of any width. */

@@ -47,7 +47,7 @@ export class Inbox {
   readonly #responders = new Map<ItemKind, (item: never, answer: never) => unknown>();
   /** Items whose responder is at work, with what `settle` has said of them since. */
   readonly #answering = new Map<string, Settlement | null>();
-  readonly #viewers = new Map<object, readonly string[]>();
+  readonly #viewers = new Map<object, { sessions: readonly string[]; inbox: boolean }>();
   #counts: InboxCounts | undefined;
 
   constructor(store: Store) {
@@ -115,8 +115,12 @@ export class Inbox {
     this.invalidate();
   }
 
+  find(id: string): InboxItem | undefined {
+    return this.#table.get(id);
+  }
+
   get(id: string): InboxItem {
-    const item = this.#table.get(id);
+    const item = this.find(id);
     if (!item) throw new ReinsError('not-found', `There is no item "${id}". "reins inbox" lists them.`);
     return item;
   }
@@ -176,14 +180,19 @@ export class Inbox {
     if (!item.read) this.#update({ ...item, read: true });
   }
 
-  isLookedAt(sessionId: string): boolean {
-    return [...this.#viewers.values()].some((sessions) => sessions.includes(sessionId));
+  /** Whether the user has the inbox or the board in front of them. */
+  get isOnShow(): boolean {
+    return [...this.#viewers.values()].some(({ inbox }) => inbox);
   }
 
-  /** Says which terminals one viewer has in front of the user. */
-  look(viewer: object, sessions: readonly string[]): void {
+  isLookedAt(sessionId: string): boolean {
+    return [...this.#viewers.values()].some(({ sessions }) => sessions.includes(sessionId));
+  }
+
+  /** Says what one viewer has in front of the user. */
+  look(viewer: object, sessions: readonly string[], inbox = false): void {
     const fresh = sessions.filter((id) => !this.isLookedAt(id));
-    if (sessions.length > 0) this.#viewers.set(viewer, sessions);
+    if (inbox || sessions.length > 0) this.#viewers.set(viewer, { sessions, inbox });
     else this.#viewers.delete(viewer);
     for (const sessionId of fresh) {
       for (const { id, content } of this.#table.pendingOf(sessionId))

@@ -1,5 +1,5 @@
 import { isWaiting, KINDS } from '../../shared/inbox.ts';
-import type { InboxCounts, InboxItem, InboxPage } from '../../shared/inbox-api.ts';
+import type { InboxCounts, InboxItem, InboxPage, InboxView } from '../../shared/inbox-api.ts';
 import type { Store } from '../store/store.ts';
 
 const SETTLED_KEPT_MS = 30 * 24 * 60 * 60 * 1000;
@@ -33,10 +33,13 @@ export class ItemTable {
     return this.#select(`INDEXED BY inbox_pending ${clause}`, sessionId);
   }
 
-  page(view: keyof typeof VIEWS, limit: number, offset: number): InboxPage {
+  page(view: InboxView, limit: number, offset: number): InboxPage {
     const where = `WHERE ${VIEWS[view]}`;
     const items = this.#select(`${where} ORDER BY shelf, place LIMIT ? OFFSET ?`, limit, offset);
-    return { items, total: this.#count(where) };
+    return {
+      items,
+      total: Number(this.#store.rows(`SELECT count(*) AS total FROM inbox ${where}`)[0]?.total),
+    };
   }
 
   counts(): InboxCounts {
@@ -44,8 +47,10 @@ export class ItemTable {
       `SELECT session_id, count(*) AS count FROM inbox INDEXED BY inbox_unread
        WHERE shelf = ${NEWS} AND read = 0 GROUP BY session_id`,
     );
+    const waits = this.#store.rows(`SELECT session_id FROM inbox WHERE ${VIEWS.waiting} ORDER BY place`);
     return {
-      waiting: this.#count(`WHERE ${VIEWS.waiting}`),
+      waiting: waits.length,
+      sessionsWaiting: [...new Set(waits.map(({ session_id }) => String(session_id)))],
       news: unread.reduce((sum, { count }) => sum + Number(count), 0),
       sessionsWithNews: unread.map(({ session_id }) => String(session_id)),
     };
@@ -85,10 +90,6 @@ export class ItemTable {
     const sql = `DELETE FROM inbox WHERE kind NOT IN ('finished', 'error') AND rowid IN
       (${old} UNION ALL SELECT * FROM (${beyond(NEWS)}) UNION ALL SELECT * FROM (${beyond(SETTLED)}))`;
     return this.#store.write(false, sql, [SETTLED_KEPT_MS - now]) > 0;
-  }
-
-  #count(where: string): number {
-    return Number(this.#store.rows(`SELECT count(*) AS count FROM inbox ${where}`)[0]?.count);
   }
 
   #select(clause: string, ...values: (string | number)[]): InboxItem[] {

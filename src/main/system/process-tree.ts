@@ -82,7 +82,7 @@ function signal(pids: number[], name: NodeJS.Signals): void {
   }
 }
 
-async function listProcesses(marker: string): Promise<ProcessEntry[]> {
+export async function listProcesses(marker: string): Promise<ProcessEntry[]> {
   if (process.platform !== 'linux') {
     const { stdout } = await promisify(execFile)('/bin/ps', PS_ARGS, {
       env: { LC_ALL: 'C' },

@@ -50,6 +50,8 @@ const actions = {
   report,
   hook,
   submit,
+  /** Runs a command as a tool call would, and gives all that it printed. */
+  shell: (command) => spawnSync(command, { shell: true, encoding: 'utf8' }).output.join(''),
   exit: (code) => setImmediate(() => process.exit(code)) && null,
   /** `answer` ends each turn at once, `hold` waits for `finish`, and `deaf` ignores Enter. */
   behave(next) {

@@ -1,0 +1,12 @@
+import { Inbox } from '../../src/main/inbox/inbox.ts';
+import { Store } from '../../src/main/store/store.ts';
+import { locateDataFolder } from '../../src/main/system/data-folder.ts';
+
+/** Posts items as a feature would. No host may be running. */
+export function postItems(world, sessionId, contents) {
+  const store = new Store(locateDataFolder(world.env).database);
+  const inbox = new Inbox(store);
+  const items = contents.map((content) => inbox.post(sessionId, content));
+  store.close();
+  return items;
+}
