@@ -14,6 +14,10 @@ export const ask = {
   hold: (key, prompt = 'released') => `mock:hold ${key} ${prompt}`,
   /** An API error with the message `API_ERROR`. */
   error: () => 'mock:error',
+  /** The refusal of a subscription whose usage limit resets at a time, in milliseconds. */
+  limit: (resetsAt) => `mock:limit ${resetsAt}`,
+  /** The answer `text`, word for word. */
+  say: (text) => `mock:say ${text}`,
 };
 
 export const TOOL_FINISHED = 'The tool has finished.';
@@ -58,6 +62,10 @@ export function chooseReply({ prompt, toolResult }) {
       return { ...chooseReply({ prompt: tail }), hold: word };
     case 'error':
       return { error: API_ERROR };
+    case 'limit':
+      return { error: API_ERROR, resetsAt: Math.floor(Number(word) / 1000) };
+    case 'say':
+      return { text: rest };
     default:
       return { text: answerTo(prompt) };
   }

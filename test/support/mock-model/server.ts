@@ -25,6 +25,19 @@ const usageOf = (n, { writesCache }) => ({
 const serverSentEvent = (event) =>
   `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
 
+/** Claude Code reads the headers, and Codex the body. */
+function refuseUntil(response, { error: message, resetsAt }) {
+  response
+    .writeHead(429, {
+      'content-type': 'application/json',
+      'x-should-retry': 'false',
+      'anthropic-ratelimit-unified-status': 'rejected',
+      'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+      'anthropic-ratelimit-unified-reset': resetsAt,
+    })
+    .end(JSON.stringify({ error: { type: 'usage_limit_reached', message, resets_at: resetsAt } }));
+}
+
 /** A model on loopback for the real CLIs. `script.ts` says which prompt gets which reply. */
 export async function startMockModel() {
   const requests = [];
@@ -69,6 +82,7 @@ export async function startMockModel() {
 
     const reply = replyTo(api, path, request.headers, body);
     if (reply.hold) await hold(reply.hold).promise;
+    if (reply.resetsAt) return refuseUntil(response, reply);
     if (reply.error) {
       const error = { type: 'invalid_request_error', message: reply.error };
       return response
