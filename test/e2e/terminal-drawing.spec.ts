@@ -36,11 +36,13 @@ test('colours are exact, a synchronized frame is drawn whole, and the font follo
   const recorder = await startRecorder(
     world,
     page,
-    `printf '\\033[38;2;250;251;252;48;2;1;2;3m%s\\033[m\\n' $COLORTERM; await frame; ${frame}`,
+    `printf '\\033[38;2;250;251;252;48;2;1;2;3m%s\\033[m\\033[5 q\\n' $COLORTERM; await frame; ${frame}`,
   );
   const colored = rowsOf(page).getByText('truecolor');
   await expect(colored).toHaveCSS('color', 'rgb(250, 251, 252)');
   await expect(colored).toHaveCSS('background-color', 'rgb(1, 2, 3)');
+
+  await expect(page.locator('.xterm-cursor-bar')).toHaveCSS('animation-name', 'none');
 
   await rowsOf(page).evaluate((rows) => {
     window.drawn = new Set();

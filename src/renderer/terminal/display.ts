@@ -6,7 +6,7 @@ import { prepareTerminal, TERMINAL_OPTIONS } from '../../shared/terminal/options
 import { Replica } from '../../shared/terminal/replica.ts';
 import { currentScheme, useScheme } from '../app/theme.ts';
 import { useHost } from '../host/host-store.ts';
-import { measureLettersWith } from './drawn-internals.ts';
+import { keepCursorSteady, measureLettersWith } from './drawn-internals.ts';
 import { currentFont, onZoom } from './font.ts';
 import { handleKeys } from './keys.ts';
 import { handleLinks } from './links.ts';
@@ -79,6 +79,7 @@ export class Display {
     measureLettersWith(terminal, () => measureLetter(currentFont()));
     terminal.loadAddon(this.search);
     skipIdleColorResets(terminal);
+    keepCursorSteady(terminal);
     handleKeys(this);
     handleLinks(this);
     handleFiles(this);

@@ -7,6 +7,7 @@ interface Core {
     _measureStrategy: { measure(): { width: number; height: number } };
     measure(): void;
   };
+  coreService: { decPrivateModes: { cursorBlink?: boolean } };
   _compositionHelper: { _coreService: { triggerDataEvent(): void } };
 }
 
@@ -24,6 +25,13 @@ export function measureLettersWith(terminal: Terminal, measure: () => { width: n
     },
   };
   service.measure();
+}
+
+/** A program may choose the cursor's shape. A blink would keep an idle window drawing. */
+export function keepCursorSteady(terminal: Terminal): void {
+  terminal.onWriteParsed(() => {
+    coreOf(terminal).coreService.decPrivateModes.cursorBlink = false;
+  });
 }
 
 /** xterm goes on drawing what an input method composes, but sends none of it. */

@@ -6,7 +6,10 @@ const SOFTWARE = /swiftshader|llvmpipe|software|basic render/i;
 
 let loading: Promise<typeof import('@xterm/addon-webgl') | undefined> | undefined;
 
-/** WebGL that is emulated on the processor is slower than the DOM renderer, so it counts as missing. */
+/**
+ * WebGL that is emulated on the processor draws a fifth of the frames that the DOM renderer does, so it counts
+ * as missing. Chromium does not always own up to that as a caveat.
+ */
 function hasGraphicsCard(): boolean {
   const gl = document.createElement('canvas').getContext('webgl2', { failIfMajorPerformanceCaveat: true });
   if (!gl) return false;
