@@ -6,6 +6,8 @@ import type { ReadingPosition } from './reading-position.ts';
 
 /** Each is one screen as text, some 10 KB. */
 const MAX_SESSIONS = 200;
+/** Ends the scroll region and the pen's style, erases the screen and hides the cursor. */
+const CLEAR = '\x1b[r\x1b[m\x1b[2J\x1b[?25l';
 
 /** How the user left a session. It is drawn at once on their return, until the keeper's snapshot is there. */
 export interface LastSeen {
@@ -20,8 +22,9 @@ export function rememberSeen(sessionId: string, terminal: Terminal, position: Re
   const { cols, rows } = terminal;
   const { viewportY, baseY } = terminal.buffer.active;
   position.note(terminal);
-  const data =
-    viewportY < baseY ? drawRows(terminal, 'normal', viewportY, viewportY + rows) : drawScreen(terminal);
+  // The screen goes first in any case, for the modes that keys and pastes depend on.
+  let data = drawScreen(terminal);
+  if (viewportY < baseY) data += CLEAR + drawRows(terminal, 'normal', viewportY, viewportY + rows);
   sessions.set(sessionId, { screen: { data, cols, rows }, position });
   const [oldest] = sessions.keys();
   if (oldest && sessions.size > MAX_SESSIONS) sessions.delete(oldest);
