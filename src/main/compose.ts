@@ -137,7 +137,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const handlers = {
     ...createHandlers({ ...parts, serve, quit }),
     ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
-    ...createTerminalFileHandlers(sources, machines),
+    ...createTerminalFileHandlers(sources, machines, remotes.leftovers),
     ...history.handlers,
     ...hosts.handlers,
     ...serveInbox({ inbox, inputs, sessions, log }),

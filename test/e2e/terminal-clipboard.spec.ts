@@ -2,7 +2,14 @@ import { existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { splitWords } from '../../src/shared/shell-words.ts';
 import { MAX_UPLOAD_BYTES } from '../../src/shared/terminal-limits.ts';
 import { expect, test } from '../support/playwright.ts';
-import { clipboardOf, dropFiles, middleOf, rowsOf, startRecorder } from './terminal-driver.ts';
+import {
+  clipboardOf,
+  dropFiles,
+  middleOf,
+  rowsOf,
+  startRecorder,
+  stopLongTimers,
+} from './terminal-driver.ts';
 import { windowOf } from './window-driver.ts';
 
 const PIXEL =
@@ -113,6 +120,7 @@ test('a program copies only while it has the keyboard, once, and never reads the
   ];
   const recorder = await startRecorder(world, page, `await start; ${output.join('; ')}`);
   const notice = ui.pane(recorder.id).getByRole('status');
+  await stopLongTimers(page);
   recorder.release('start');
   await expect(notice).toHaveText('The program copied 2 characters');
   expect(await clipboardOf(app)).toBe('né');

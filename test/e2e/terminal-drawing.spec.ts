@@ -1,5 +1,5 @@
 import { expect, test } from '../support/playwright.ts';
-import { MODIFIER, rowsOf, startRecorder } from './terminal-driver.ts';
+import { MODIFIER, rowsOf, startRecorder, stopLongTimers } from './terminal-driver.ts';
 import { windowOf } from './window-driver.ts';
 
 test('the symbols that agents draw come from the bundled fonts', async ({ world, desktop: { page } }) => {
@@ -32,7 +32,7 @@ test('colours are exact, a synchronized frame is drawn whole, and the font follo
   world,
   desktop: { page },
 }) => {
-  const frame = `printf '\\033[?2026h\\033[2J\\033[Hhalf'; sleep 0.1; printf ' whole\\033[?2026l'`;
+  const frame = `printf '\\033[?2026h\\033[2J\\033[Hhalf'; await rest; printf ' whole\\033[?2026l'`;
   const recorder = await startRecorder(
     world,
     page,
@@ -49,7 +49,10 @@ test('colours are exact, a synchronized frame is drawn whole, and the font follo
     const note = () => window.drawn.add(rows.firstChild.textContent.trim());
     new MutationObserver(note).observe(rows, { childList: true, subtree: true });
   });
+  await stopLongTimers(page);
   recorder.release('frame');
+  await expect.poll(() => world.reins.read(recorder.id)).toContain('half');
+  recorder.release('rest');
   await expect(rowsOf(page)).toContainText('half whole');
   expect(await page.evaluate(() => [...window.drawn])).not.toContain('half');
 
@@ -92,22 +95,30 @@ test('WebGL takes one context for each pane, spares its neighbour, and gives way
   const { id: still } = await startRecorder(world, page, `printf '\\033[?25l\\033[32mstill ╭─╮ 漢字\\n'`);
   await expect(rowsOf(page)).toContainText('still');
   await page.addInitScript(pretendGraphicsCard);
+  const drawn = Promise.withResolvers();
+  await page.route('**/addon-webgl*', (route) => drawn.promise.then(() => route.continue()));
   await page.reload();
+  await expect(rowsOf(page)).toContainText('still');
+  drawn.resolve();
   const live = () => page.evaluate(() => window.contexts.filter((gl) => !gl.isContextLost()).length);
-  const picture = async (id) => (await ui.pane(id).locator('.xterm-screen').screenshot()).toString('base64');
+  const picture = async (id) => {
+    const { x, y } = await ui.pane(id).locator('.xterm-screen').boundingBox();
+    return (await page.screenshot({ clip: { x, y, width: 200, height: 50 } })).toString('base64');
+  };
   const expectWebgl = async (panes) => {
     await expect.poll(live).toBe(panes);
     await expect(page.locator('.xterm-rows')).toHaveCount(0);
   };
   await expectWebgl(1);
+  const before = await picture(still);
 
   await test.step('more sessions than Chromium has contexts', async () => {
-    const before = await picture(still);
     for (let count = 2; count <= 18; count++) {
       await page.keyboard.press(`${MODIFIER}+Alt+${MODIFIER === 'Meta' ? '' : 'Shift+'}T`);
       await expect(ui.rows.nth(count - 1)).toHaveAttribute('aria-current', 'true');
     }
-    expect(await picture(await ui.focusedPane.getAttribute('data-session-id'))).not.toBe(before);
+    const last = await ui.focusedPane.getAttribute('data-session-id');
+    await expect.poll(() => picture(last)).not.toBe(before);
     for (let step = 0; step < 19; step++) await ui.shortcut('BracketRight');
     await expect.poll(() => picture(still)).toBe(before);
     await expectWebgl(1);
@@ -117,12 +128,6 @@ test('WebGL takes one context for each pane, spares its neighbour, and gives way
   await expectWebgl(2);
   const flooded = await ui.focusedPane.getAttribute('data-session-id');
   await test.step('thousands of glyphs beside a still pane, and a change of theme', async () => {
-    let before;
-    await expect(async () => {
-      const earlier = before;
-      before = await picture(still);
-      expect(before).toBe(earlier);
-    }).toPass();
     const glyph = (index) => `\x1b[38;5;${index % 216}m${String.fromCodePoint(0x4e00 + index)}`;
     const lines = Array.from({ length: 12 }, (_, screen) =>
       Array.from({ length: 250 }, (_, at) => glyph(screen * 250 + at)).join(''),

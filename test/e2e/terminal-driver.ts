@@ -68,3 +68,11 @@ export async function dropFiles(page, files) {
   for (const type of ['dragEnter', 'dragOver', 'drop'])
     await devtools.send('Input.dispatchDragEvent', { type, x: x + 50, y: y + 50, data });
 }
+
+/** Nothing in the page gives up or fades from now on, however slow the machine. */
+export function stopLongTimers(page) {
+  return page.evaluate(() => {
+    const start = window.setTimeout;
+    window.setTimeout = (run, ms, ...rest) => (ms >= 1000 ? 0 : start(run, ms, ...rest));
+  });
+}

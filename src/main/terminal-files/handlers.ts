@@ -4,6 +4,7 @@ import type { Handlers } from '../api/connection.ts';
 import type { StateSources } from '../api/state-feed.ts';
 import type { Machines } from '../machines/machines.ts';
 import type { Session } from '../sessions/session.ts';
+import type { Leftovers } from '../tmux/leftovers.ts';
 import { editorCommand, startEditor } from './editor.ts';
 import { currentFolder, findFiles } from './find-files.ts';
 import { pastedFolder, saveFile } from './save-file.ts';
@@ -11,8 +12,9 @@ import { pastedFolder, saveFile } from './save-file.ts';
 export function createTerminalFileHandlers(
   { projects, sessions, settings }: StateSources,
   machines: Machines,
+  leftovers: Leftovers,
 ): Pick<Handlers, keyof typeof TERMINAL_API> {
-  const machineOf = ({ record }: Session) => machines.get(projects.get(record.projectId).host);
+  const machineOf = ({ record }: Session) => machines.get(record.launch.remote?.host ?? null);
 
   async function filesFor(session: Session, paths: string[]): Promise<(string | null)[]> {
     const { cwd, projectId, launch } = session.record;
@@ -22,9 +24,9 @@ export function createTerminalFileHandlers(
   }
 
   sessions.removed.on((session) => {
-    const machine = machineOf(session);
-    // Here they go with the session's folder. A host that is out of reach keeps them in its cache.
-    if (machine.host !== null) machine.run(['rm', '-rf', pastedFolder(machine, session)]).catch(() => {});
+    const { remote } = session.record.launch;
+    // On this machine they go with the session's folder.
+    if (remote) leftovers.add({ remote: { ...remote, folder: pastedFolder(session) } });
   });
 
   return {

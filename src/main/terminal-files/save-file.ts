@@ -13,8 +13,10 @@ export function savedName(name: string): string {
   return `${newId()}-${kept}`;
 }
 
-export function pastedFolder(machine: Machine, { id, folder }: Session): string {
-  return machine.host === null ? join(folder.path, 'pasted') : `${machine.home}/.cache/reins/pasted/${id}`;
+/** On a host it lies beside the folder of launches, because a resumed conversation still names its files. */
+export function pastedFolder({ id, folder, record }: Session): string {
+  const { remote } = record.launch;
+  return remote ? join(remote.folder, '../../pasted', id) : join(folder.path, 'pasted');
 }
 
 /** Returns the path at which the session's program finds the file. */
@@ -24,7 +26,7 @@ export async function saveFile(
   name: string,
   bytes: Buffer,
 ): Promise<string> {
-  const path = join(pastedFolder(machine, session), savedName(name));
+  const path = join(pastedFolder(session), savedName(name));
   try {
     await machine.writeFile(path, bytes);
     return path;

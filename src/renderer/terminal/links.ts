@@ -83,8 +83,10 @@ export function handleLinks(display: Display): void {
   };
   terminal.options.linkHandler = handler;
   terminal.loadAddon(new WebLinksAddon(handler.activate, handler));
+  let lastAsked = 0;
   terminal.registerLinkProvider({
     async provideLinks(row, answer) {
+      const asked = ++lastAsked;
       const { text, cells } = lineAround(terminal, row);
       const links = (await existing(findReferences(text))).map(
         (file): ILink => ({
@@ -95,7 +97,8 @@ export function handleLinks(display: Display): void {
           leave,
         }),
       );
-      answer(links);
+      // xterm would take a late answer for one about the row that the pointer is on now.
+      if (asked === lastAsked) answer(links);
     },
   });
 }
