@@ -151,9 +151,18 @@ export interface ApiEvents extends InboxEvents, HistoryEvents, RemoteEvents {
   session: Session;
   sessionRemoved: { id: string };
   terminal: { view: number; frame: TerminalFrame };
-  /** From the desktop app's menu, or from `reins <path>`. */
+  /** From the desktop app's menu, tray or notifications, or from `reins <path>`. */
   command: {
-    name: 'new-session' | 'add-project' | 'palette' | 'settings' | 'stop-all-and-quit';
+    name:
+      | 'new-session'
+      | 'add-project'
+      | 'palette'
+      | 'settings'
+      | 'stop-all-and-quit'
+      | 'inbox'
+      | 'board'
+      | 'show-session';
     project?: string;
+    session?: string;
   };
 }

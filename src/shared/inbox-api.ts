@@ -102,6 +102,6 @@ export const INBOX_API = {
 export interface InboxEvents {
   /** A new or changed item. */
   inboxItem: InboxItem;
-  /** Items were deleted, or many changed at once. List them again. */
-  inboxStale: null;
+  /** Items were deleted, or many changed at once. List them again. `replaced` names one that made way for another. */
+  inboxStale: { replaced?: string };
 }

@@ -85,6 +85,7 @@ export const settingsSchema = z.strictObject({
     .max(2000)
     .default('')
     .describe('The command that opens a file from a terminal. It may hold {file}, {line} and {column}.'),
+  notifications: z.boolean().default(true).describe('Whether the desktop app shows system notifications.'),
   defaultPolicy: policy.default('ask').describe('The policy for launches that name none.'),
   maxPolicy: policy
     .default('unrestricted')

@@ -93,6 +93,7 @@ test('scripts follow, explain and answer, and an agent cannot answer', async ({ 
   await reins.send(shell, `'${REINS}' answer ${id} reply --two`);
   await expect.poll(async () => (await agent.seen()).prompts).toEqual(['one', '--two']);
   await expect.poll(() => lines.filter(({ item }) => item && !item.settled)).toHaveLength(2);
+  expect(lines.filter(({ type }) => type === 'item-removed')).toMatchObject([{ id }]);
 
   await reins('quit');
   const text = '<b>Run\x1b]0;x\x07 \x9b2J\u202ethis</b>';

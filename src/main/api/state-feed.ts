@@ -37,7 +37,7 @@ export class StateFeed {
     sessions.changed.on(({ view }) => this.broadcast('session', view));
     sessions.removed.on(({ id }) => this.broadcast('sessionRemoved', { id }));
     inbox.changed.on((item) => this.broadcast('inboxItem', item));
-    inbox.stale.on(() => this.broadcast('inboxStale', null));
+    inbox.stale.on((change) => this.broadcast('inboxStale', change));
     for (const signal of [inbox.changed, inbox.stale])
       signal.on(() => this.broadcast('state', { inbox: inbox.counts }));
   }

@@ -37,6 +37,7 @@ async function follow({ rpc, socket }: HostClient): Promise<void> {
   rpc.on('session', (session) => relay('session', { session }));
   rpc.on('sessionRemoved', ({ id }) => relay('session-removed', { id }));
   rpc.on('inboxItem', (item) => relay('item', { item }));
+  rpc.on('inboxStale', ({ replaced }) => replaced && relay('item-removed', { id: replaced }));
   const { sessions } = await rpc.call('state.watch', {});
   emit('snapshot', { sessions, items: await listItems(rpc, 'open') });
   for (const event of held) emit(...event);

@@ -2,6 +2,7 @@ import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog, nativeTheme } from 'electron';
+import type { ApiEvents } from '../../shared/api.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../compose.ts';
 import { locateDataFolder } from '../system/data-folder.ts';
@@ -9,6 +10,8 @@ import { setUpAppPage } from './app-page.ts';
 import { serveIpc } from './ipc.ts';
 import { MainWindow } from './main-window.ts';
 import { setMenu } from './menu.ts';
+import { showNotifications } from './notifications.ts';
+import { showCounts } from './tray.ts';
 
 const MAX_HOST_DELAY_MS = 500;
 /** By then the cache has all that a start compiles. */
@@ -35,10 +38,11 @@ function open(): void {
     );
 
   serveIpc(starting, mainWindow);
-  setMenu(async (command) => {
+  const run = async (command: ApiEvents['command']) => {
     show();
     (await starting).feed.command(command);
-  });
+  };
+  setMenu(run);
   show();
   app.on('second-instance', show).on('activate', show);
   // Without a listener, Electron quits when the window closes.
@@ -47,7 +51,12 @@ function open(): void {
     event.preventDefault();
     await (await starting).quit(false);
   });
-  void starting.then(follow);
+  void starting.then(async (host) => {
+    follow(host);
+    await app.whenReady();
+    showNotifications(host, run);
+    showCounts(host, show, run);
+  });
   setTimeout(flushCompileCache, CACHE_DELAY_MS);
 }
 

@@ -4,6 +4,7 @@ import type {
   Answer,
   ContentOf,
   InboxCounts,
+  InboxEvents,
   InboxItem,
   InboxPage,
   ItemContent,
@@ -40,7 +41,7 @@ export class Inbox {
   readonly posted = new Signal<InboxItem>();
   readonly changed = new Signal<InboxItem>();
   /** Items were deleted, or many changed at once. */
-  readonly stale = new Signal();
+  readonly stale = new Signal<InboxEvents['inboxStale']>();
   /** A session's terminal has come in front of the user. */
   readonly lookedAt = new Signal<string>();
   readonly #table: ItemTable;
@@ -112,7 +113,7 @@ export class Inbox {
 
   delete(id: string): void {
     this.#table.delete(id);
-    this.invalidate();
+    this.invalidate(id);
   }
 
   find(id: string): InboxItem | undefined {
@@ -202,9 +203,9 @@ export class Inbox {
   }
 
   /** Also for when a session has been removed, which takes its items with it. */
-  invalidate(): void {
+  invalidate(replaced?: string): void {
     this.#counts = undefined;
-    this.stale.emit();
+    this.stale.emit({ replaced });
   }
 
   #open(id: string): InboxItem {

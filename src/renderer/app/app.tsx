@@ -4,6 +4,7 @@ import { Palette } from '../commands/palette.tsx';
 import { connection } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
 import { LoginDialog } from '../hosts/login-dialog.tsx';
+import { StateHint } from '../inbox/state-hint.tsx';
 import { AddProjectDialog } from '../projects/add-project-dialog.tsx';
 import { FirstRun } from '../projects/first-run.tsx';
 import { SettingsDialog } from '../settings/settings-dialog.tsx';
@@ -55,6 +56,7 @@ function Dialogs() {
       {dialog === 'settings' && <SettingsDialog />}
       {dialog === 'add-project' && <AddProjectDialog />}
       <Screens />
+      <StateHint />
       <QuestionDialog />
       <LoginDialog />
     </>

@@ -1,11 +1,14 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { useHandOff } from '../history/actions.ts';
 import { Dialog } from '../ui/dialog.tsx';
+import { lazily } from '../ui/lazily.tsx';
 import { useOverlays } from '../ui/overlays.ts';
 
-const History = lazy(async () => ({ default: (await import('../history/history.tsx')).History }));
-const Usage = lazy(async () => ({ default: (await import('../usage/usage.tsx')).Usage }));
-const HandOff = lazy(async () => ({ default: (await import('../history/hand-off.tsx')).HandOff }));
+const Inbox = lazily(async () => (await import('../inbox/inbox.tsx')).Inbox);
+const Board = lazily(async () => (await import('../board/board.tsx')).Board);
+const History = lazily(async () => (await import('../history/history.tsx')).History);
+const Usage = lazily(async () => (await import('../usage/usage.tsx')).Usage);
+const HandOff = lazily(async () => (await import('../history/hand-off.tsx')).HandOff);
 
 /** The dialog opens before its content has loaded, so that what is typed meanwhile never reaches a terminal. */
 function Screen({
@@ -19,7 +22,7 @@ function Screen({
 }) {
   return (
     <Dialog title={title} className={`screen screen-${width}`}>
-      <Suspense>{children}</Suspense>
+      {children}
     </Dialog>
   );
 }
@@ -29,6 +32,16 @@ export function Screens() {
   const source = useHandOff((handOff) => handOff.source);
   return (
     <>
+      {dialog === 'inbox' && (
+        <Screen title="Inbox" width="medium">
+          <Inbox />
+        </Screen>
+      )}
+      {dialog === 'board' && (
+        <Screen title="Board" width="wide">
+          <Board />
+        </Screen>
+      )}
       {dialog === 'history' && (
         <Screen title="History" width="wide">
           <History />

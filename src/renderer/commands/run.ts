@@ -1,5 +1,6 @@
 import { api, connection, isDesktop } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
+import { goToTerminal, openInbox } from '../inbox/actions.ts';
 import { draftProject } from '../launcher/actions.ts';
 import { focusedSessionId, useLayout } from '../layout/layout-store.ts';
 import { closeDialog, useOverlays } from '../ui/overlays.ts';
@@ -58,7 +59,11 @@ function onKeyDown(event: KeyboardEvent): void {
 export function listenForCommands(): void {
   // Capturing, so that a terminal never sees a shortcut.
   addEventListener('keydown', onKeyDown, { capture: true });
-  api.on('command', ({ name, project }) =>
-    runCommand(name, { project: useHost.getState().projects.find(({ id }) => id === project) }),
-  );
+  api.on('command', ({ name, project, session }) => {
+    const { projects, sessions } = useHost.getState();
+    if (name === 'inbox') openInbox(session);
+    else if (name !== 'show-session')
+      runCommand(name, { project: projects.find(({ id }) => id === project) });
+    else if (session && sessions.has(session)) goToTerminal(session);
+  });
 }

@@ -15,6 +15,7 @@ import {
   Forward,
   GitFork,
   History,
+  Inbox,
   List,
   LogOut,
   type LucideIcon,
@@ -31,6 +32,7 @@ import {
   Search,
   Settings,
   Square,
+  SquareKanban,
   SquareTerminal,
   SunMoon,
   TextSearch,
@@ -44,6 +46,7 @@ import { currentScheme } from '../app/theme.ts';
 import { openHandOff } from '../history/actions.ts';
 import { api } from '../host/connection.ts';
 import { harnessOf, interruptedSessions, useHost, waitingSessions } from '../host/host-store.ts';
+import { openInbox } from '../inbox/actions.ts';
 import { openLauncher, openTerminal } from '../launcher/actions.ts';
 import { canSplit, closePane, selectPane, split, useLayout } from '../layout/layout-store.ts';
 import { growPane, neighbourOf, type Side } from '../layout/tree.ts';
@@ -128,6 +131,8 @@ const TABLE = {
     key: 'K',
     action: () => () => openDialog('palette'),
   },
+  inbox: { title: 'Inbox', icon: Inbox, key: 'L', action: () => () => openInbox() },
+  board: { title: 'Board', icon: SquareKanban, key: 'P', action: () => () => openDialog('board') },
   history: { title: 'History', icon: History, key: 'Y', action: () => () => openDialog('history') },
   usage: { title: 'Usage', icon: ChartColumn, key: 'G', action: () => () => openDialog('usage') },
   waiting: {

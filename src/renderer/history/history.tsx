@@ -4,6 +4,7 @@ import type { SearchResult } from '../../shared/history-api.ts';
 import { MAX_RESULTS, MAX_SEARCH_LENGTH } from '../../shared/history-limits.ts';
 import { type Matcher, searchMatcher } from '../../shared/search-text.ts';
 import { formatCount } from '../../shared/usage.ts';
+import { shortDate } from '../details/fact.tsx';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { api } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
@@ -18,14 +19,6 @@ import './history.css';
 const PAGE = 30;
 
 const keyOf = ({ harness, id, host }: SearchResult) => `${harness}-${id}/${host ?? ''}`;
-
-function shortDate(time: number): string {
-  const [then, now] = [new Date(time), new Date()];
-  if (then.toDateString() === now.toDateString())
-    return then.toLocaleTimeString(undefined, { timeStyle: 'short' });
-  const year = then.getFullYear() === now.getFullYear() ? undefined : 'numeric';
-  return then.toLocaleDateString(undefined, { day: 'numeric', month: 'short', year });
-}
 
 export function History() {
   const [query, setQuery] = useState<Filters & { text: string; limit: number }>({ text: '', limit: PAGE });

@@ -44,9 +44,7 @@ export function sessionsInOrder(host: Host): Session[] {
 
 /** The one that has waited longest comes first. */
 export function waitingSessions(host: Host): Session[] {
-  return [...host.sessions.values()]
-    .filter((session) => session.state === 'needs-you')
-    .sort((a, b) => a.since - b.since);
+  return host.inbox.sessionsWaiting.flatMap((id) => host.sessions.get(id) ?? []);
 }
 
 export function interruptedSessions(host: Host): Session[] {

@@ -1,11 +1,15 @@
 import { useEffect } from 'react';
 import { api, onReconnect } from '../host/connection.ts';
 
-const onShow = new Set<string>();
+/** Stands for the inbox and the board, where a session's id stands for its terminal. */
+export const OVERVIEW = Symbol();
+
+const onShow = new Set<string | typeof OVERVIEW>();
 
 function report(): void {
-  const inFront = document.visibilityState === 'visible' && document.hasFocus();
-  api.notify('inbox.look', { sessions: inFront ? [...onShow] : [] });
+  const seen = document.visibilityState === 'visible' && document.hasFocus() ? [...onShow] : [];
+  const sessions = seen.filter((each) => each !== OVERVIEW);
+  api.notify('inbox.look', { sessions, inbox: seen.includes(OVERVIEW) });
 }
 
 addEventListener('focus', report);
@@ -13,15 +17,15 @@ addEventListener('blur', report);
 document.addEventListener('visibilitychange', report);
 onReconnect(report);
 
-/** Tells the host that the user has this session's terminal in front of them, so that its news is no news. */
-export function useLookingAt(sessionId: string, uncovered: boolean): void {
+/** Tells the host what the user has in front of them, so that they are not told what they can see. */
+export function useLookingAt(what: string | typeof OVERVIEW, uncovered = true): void {
   useEffect(() => {
     if (!uncovered) return;
-    onShow.add(sessionId);
+    onShow.add(what);
     report();
     return () => {
-      onShow.delete(sessionId);
+      onShow.delete(what);
       report();
     };
-  }, [sessionId, uncovered]);
+  }, [what, uncovered]);
 }

@@ -63,7 +63,7 @@ function SessionSummary({ session }: { session: Session }) {
           {session.title}
         </h2>
       </Renamable>
-      <span className="pane-state" data-tone={session.state} title={session.detail ?? undefined}>
+      <span className="pane-state" data-tone={session.state} data-explain={session.id}>
         <StateIcon state={session.state} />
         <span className="pane-roomy" aria-hidden>
           {STATE_LABELS[session.state]}

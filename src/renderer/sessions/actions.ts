@@ -4,6 +4,7 @@ import { messageOf, ReinsError } from '../../shared/errors.ts';
 import type { Session } from '../../shared/model.ts';
 import { api } from '../host/connection.ts';
 import { interruptedSessions, sessionsInOrder, useHost, waitingSessions } from '../host/host-store.ts';
+import { openInbox } from '../inbox/actions.ts';
 import {
   canSplit,
   focusedSessionId,
@@ -128,11 +129,12 @@ export function showBeside(session: Session): void {
   show(session.id);
 }
 
-function showAdjacentIn(sessions: Session[], step: 1 | -1): void {
+function showAdjacentIn(sessions: Session[], step: 1 | -1): Session | undefined {
   const current = focusedSessionId(useLayout.getState());
   const index = sessions.findIndex((session) => session.id === current);
   const next = sessions.at(index < 0 ? Math.min(step, 0) : (index + step) % sessions.length);
   if (next) show(next.id);
+  return next;
 }
 
 export function showAdjacent(step: 1 | -1): void {
@@ -141,5 +143,7 @@ export function showAdjacent(step: 1 | -1): void {
 
 /** Goes to the session that has waited longest, and from one that waits to the next. */
 export function showWaiting(): void {
-  showAdjacentIn(waitingSessions(useHost.getState()), 1);
+  const next = showAdjacentIn(waitingSessions(useHost.getState()), 1);
+  // It waits for something that its terminal does not show.
+  if (next && next.state !== 'needs-you') openInbox(next.id);
 }

@@ -44,11 +44,13 @@ const SHAPES: Record<SessionState, ReactNode> = {
   exited: <rect x="3.5" y="3.5" width="7" height="7" rx="1" fill="currentColor" stroke="none" />,
 };
 
-export function StateIcon({ state }: { state: SessionState }) {
+/** With `of`, a session's id, a hover says how that session's state was decided. */
+export function StateIcon({ state, of }: { state: SessionState; of?: string }) {
   return (
     <svg
       className="state-icon"
       data-tone={state}
+      data-explain={of}
       viewBox="0 0 14 14"
       role="img"
       aria-label={STATE_LABELS[state]}

@@ -70,6 +70,12 @@ export function GeneralSettings() {
         value={settings.editor}
         save={(text) => saveSetting(['editor'], text.trim() || undefined)}
       />
+      <SwitchRow
+        label="Notifications"
+        note="The desktop app tells you when a session out of sight needs you or finishes."
+        path={['notifications']}
+        value={settings.notifications}
+      />
       {policyRow('defaultPolicy', 'Default policy', 'What a new agent may do without asking.')}
       {policyRow(
         'maxPolicy',

@@ -56,7 +56,7 @@ function Row({ session }: { session: Session }) {
             onClick={(event) => (event.ctrlKey || event.metaKey ? showBeside(session) : show(id))}
             onKeyDown={onKeyDown}
           >
-            <StateIcon state={state} />
+            <StateIcon state={state} of={id} />
             <span className="session-title truncate" title={title}>
               {title}
             </span>
@@ -71,7 +71,9 @@ function Row({ session }: { session: Session }) {
             <span className="session-meta">
               <HarnessIcon harness={harness} />
               <span className="visually-hidden">{harness?.label}</span>
-              <span aria-hidden>{STATE_LABELS[state]}</span>
+              <span aria-hidden data-explain={id}>
+                {STATE_LABELS[state]}
+              </span>
               {branch && (
                 <>
                   <GitBranch aria-hidden />

@@ -2,6 +2,7 @@ import { CommandButton, CommandLabel } from '../commands/command-button.tsx';
 import { MoreMenu } from '../commands/menus.tsx';
 import { runCommand } from '../commands/run.ts';
 import { useHost } from '../host/host-store.ts';
+import { InboxButton } from '../inbox/inbox-button.tsx';
 import { Logo } from '../ui/logo.tsx';
 import { ProjectGroup } from './project-group.tsx';
 import { moveThroughRows } from './sidebar-focus.ts';
@@ -26,6 +27,10 @@ export function Sidebar() {
       <div className="sidebar-actions">
         <button type="button" className="sidebar-action" onClick={() => runCommand('new-session')}>
           <CommandLabel id="new-session" />
+        </button>
+        <InboxButton />
+        <button type="button" className="sidebar-action" onClick={() => runCommand('board')}>
+          <CommandLabel id="board" />
         </button>
         <button type="button" className="sidebar-action" onClick={() => runCommand('palette')}>
           <CommandLabel id="palette" label="Search" />

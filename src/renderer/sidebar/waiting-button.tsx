@@ -1,3 +1,4 @@
+import { describeCounts } from '../../shared/inbox.ts';
 import { runCommand, shortcutOf } from '../commands/run.ts';
 import { useHost, waitingSessions } from '../host/host-store.ts';
 import { StateIcon } from '../sessions/state-icon.tsx';
@@ -5,7 +6,7 @@ import { StateIcon } from '../sessions/state-icon.tsx';
 export function WaitingButton() {
   const count = useHost((host) => waitingSessions(host).length);
   if (count === 0) return null;
-  const label = `${count} ${count === 1 ? 'needs' : 'need'} you`;
+  const label = describeCounts(count, 0);
   return (
     <button
       type="button"

@@ -12,7 +12,16 @@ interface Question {
 }
 
 interface Overlays {
-  dialog: 'palette' | 'settings' | 'add-project' | 'history' | 'usage' | 'hand-off' | null;
+  dialog:
+    | 'palette'
+    | 'settings'
+    | 'add-project'
+    | 'inbox'
+    | 'board'
+    | 'history'
+    | 'usage'
+    | 'hand-off'
+    | null;
   /** Asked one at a time, in order. */
   questions: readonly Question[];
   /** A session or project, and which of the places that show its name is the field. */
