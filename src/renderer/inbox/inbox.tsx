@@ -9,7 +9,7 @@ import { showError } from '../ui/toasts.tsx';
 import { useInboxStart } from './actions.ts';
 import { ItemCard, Whereabouts } from './item-card.tsx';
 import { ItemList, offsetAround, scrollToRow, WINDOW } from './item-list.tsx';
-import { OVERVIEW, useLookingAt } from './looking.ts';
+import { OVERVIEW, useInFront, useLookingAt } from './looking.ts';
 import { useLive } from './use-live.ts';
 import './inbox.css';
 
@@ -191,7 +191,10 @@ function Reader({ first, successor, onGone, onDone, onBack }: ReaderProps) {
   const { id, sessionId } = first;
   const session = useSession(sessionId);
   const { value: item = first, error } = useLive(useCallback(() => api.call('inbox.get', { id }), [id]));
-  useEffect(() => api.notify('inbox.markRead', { id }), [id]);
+  const inFront = useInFront();
+  useEffect(() => {
+    if (inFront) api.notify('inbox.markRead', { id });
+  }, [id, inFront]);
   useEffect(() => {
     if (error) onGone(successor ?? null);
   }, [error, successor, onGone]);

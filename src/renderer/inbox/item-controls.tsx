@@ -31,7 +31,7 @@ export function ItemControls({ item, onDone }: Props) {
   const { waits, dismissible } = KINDS[content.kind];
   const ended = useSession(sessionId)?.end;
   const controls = useRef<HTMLFormElement>(null);
-  const steady = useSteady(controls);
+  const { steady, ifSteady } = useSteady(controls);
   // A reply to news is the session's next prompt, whichever item is the latest by then.
   const draftKey = waits ? id : sessionId;
   const text = useDrafts(({ drafts }) => drafts.get(draftKey) ?? '');
@@ -67,7 +67,7 @@ export function ItemControls({ item, onDone }: Props) {
       data-kind={kind}
       data-key={key}
       aria-disabled={!steady}
-      onClick={() => steady && act()}
+      onClick={ifSteady(act)}
     >
       {label}
     </button>
@@ -119,7 +119,7 @@ export function ItemControls({ item, onDone }: Props) {
             type="button"
             className="button"
             data-key={waits ? undefined : 'e'}
-            onClick={() => (steady || !waits) && dismiss()}
+            onClick={waits ? ifSteady(dismiss) : dismiss}
           >
             Dismiss
           </button>

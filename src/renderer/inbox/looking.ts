@@ -1,13 +1,19 @@
 import { useEffect } from 'react';
+import { create } from 'zustand';
 import { api, onReconnect } from '../host/connection.ts';
 
 /** Stands for the inbox and the board, where a session's id stands for its terminal. */
 export const OVERVIEW = Symbol();
 
 const onShow = new Set<string | typeof OVERVIEW>();
+const isInFront = () => !document.hidden && document.hasFocus();
+
+/** Whether the user can be taken to see the page. */
+export const useInFront = create(isInFront);
 
 function report(): void {
-  const seen = document.visibilityState === 'visible' && document.hasFocus() ? [...onShow] : [];
+  useInFront.setState(isInFront());
+  const seen = isInFront() ? [...onShow] : [];
   const sessions = seen.filter((each) => each !== OVERVIEW);
   api.notify('inbox.look', { sessions, inbox: seen.includes(OVERVIEW) });
 }

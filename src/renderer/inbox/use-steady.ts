@@ -1,4 +1,4 @@
-import { type RefObject, useLayoutEffect, useState } from 'react';
+import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
 
 /** Longer than it takes to see that something has moved, and to hold back a click. */
 const STEADY_MS = 500;
@@ -26,17 +26,25 @@ addEventListener(
   true,
 );
 
-/** False for a moment after the controls appear or move, when a click on them was aimed at something else. */
-export function useSteady(controls: RefObject<HTMLElement | null>): boolean {
+/**
+ * For a moment after the controls appear or move, a click on them was aimed at something else. `steady` is for
+ * drawing. `ifSteady` looks again at the click, which can come before the next draw.
+ */
+export function useSteady(controls: RefObject<HTMLElement | null>) {
   const [steady, setSteady] = useState(false);
+  const moving = useRef(true);
   useLayoutEffect(() => {
     const element = controls.current;
     if (!element) return;
     let timer: number | undefined;
     const unsettle = () => {
+      moving.current = true;
       setSteady(false);
       clearTimeout(timer);
-      timer = setTimeout(setSteady, STEADY_MS, true);
+      timer = setTimeout(() => {
+        moving.current = false;
+        setSteady(true);
+      }, STEADY_MS);
     };
     unsettle();
     watched.set(element, { top: topOf(element), unsettle });
@@ -45,7 +53,11 @@ export function useSteady(controls: RefObject<HTMLElement | null>): boolean {
       watched.delete(element);
     };
   }, [controls]);
-  return steady;
+  const ifSteady = (act: () => void) => () => {
+    noticeShifts();
+    if (!moving.current) act();
+  };
+  return { steady, ifSteady };
 }
 
 /** A `ref` for an element whose change of size can move controls. */

@@ -78,6 +78,7 @@ function drive(page) {
     ...page,
     show,
     fit,
+    shortcut: (key) => press(letter(key, { modifiers: CONTROL | SHIFT })),
     echo: (index) => time('parsed()', press(index % 2 === 0 ? KEYS.x : KEYS.backspace)),
     interrupt: () => time(`drawn(${quote(PROMPT)})`, press(KEYS.interrupt)),
     async newShell() {
