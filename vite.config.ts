@@ -31,5 +31,7 @@ export default defineConfig({
     // The page is loaded from this machine, so transfer size does not matter.
     reportCompressedSize: false,
     chunkSizeWarningLimit: 2000,
+    // V8 then compiles every function off the main thread, and its cache holds them all for later starts.
+    rolldownOptions: { output: { postBanner: '//# allFunctionsCalledOnLoad' } },
   },
 });

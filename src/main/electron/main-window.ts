@@ -43,6 +43,8 @@ export class MainWindow implements Desktop {
         contextIsolation: true,
         // The spell checker downloads its dictionaries.
         spellcheck: false,
+        // Chromium would keep the compiled script only from the second start on.
+        v8CacheOptions: 'bypassHeatCheck',
       },
     });
     if (maximized) window.maximize();

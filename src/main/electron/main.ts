@@ -20,8 +20,18 @@ const CACHE_DELAY_MS = 2000;
 const data = locateDataFolder();
 // Chromium's own lock is in this folder, which makes it one app for each data folder.
 app.setPath('userData', join(data.root, 'window'));
+// The page makes no network requests, so a process for them would only cost memory and time.
+addToSwitch('enable-features', ',', 'NetworkServiceInProcess2');
+// The page's young heap, in MB. At its default it keeps 40 MB of garbage while the window is idle.
+addToSwitch('js-flags', ' ', '--max-semi-space-size=2');
 if (app.requestSingleInstanceLock()) open();
 else app.exit(0);
+
+/** Keeps what the user gave for the same switch, after ours so that it wins. */
+function addToSwitch(name: string, separator: string, value: string): void {
+  const values = [value, app.commandLine.getSwitchValue(name)];
+  app.commandLine.appendSwitch(name, values.filter(Boolean).join(separator));
+}
 
 function open(): void {
   const mainWindow = new MainWindow();

@@ -62,7 +62,7 @@ export class Attachment {
 
   #redraw(): void {
     this.#api.notify('terminal.detach', { view: this.#view });
-    this.#api.notify('terminal.attach', { id: this.#id, view: ++this.#view });
+    this.#api.notify('terminal.attach', { id: this.#id, view: ++this.#view, scrollback: false });
   }
 
   #dropHint(): void {

@@ -27,7 +27,7 @@ export function addAttachCommand(program: Command): void {
 
 /** Gives the whole id, with the first view attached. */
 async function liveSession(api: Api, typedId: string): Promise<string> {
-  await api.call('terminal.attach', { id: typedId, view: FIRST_VIEW });
+  await api.call('terminal.attach', { id: typedId, view: FIRST_VIEW, scrollback: false });
   const { sessions } = await api.call('state.get', {});
   const { id = typedId, end } = sessions.find(({ id }) => id.startsWith(typedId)) ?? {};
   if (id === process.env[SESSION_ENV.session])

@@ -60,7 +60,7 @@ export class OuterScreen {
       .replace(SEQUENCE, (sequence) => this.#translate(sequence));
   }
 
-  /** The session's scrollback is left out, because it would push the terminal's own away. */
+  /** A session's last snapshot comes with its scrollback, which would push the terminal's own away. */
   snapshot(data: string, rows: number): string {
     const [normal = '', ...alternate] = data.split(`${CSI}?1049h`);
     const screen = [normal.split('\r\n').slice(-rows).join('\r\n'), ...alternate].join(`${CSI}?1049h`);
