@@ -18,10 +18,22 @@ const fontLicenses: Plugin = {
   },
 };
 
+/** With this first line, V8 compiles every function off the main thread, and caches them all for later starts. */
+const compileHint: Plugin = {
+  name: 'compile-hint',
+  generateBundle: {
+    order: 'post',
+    handler(_, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === 'chunk' && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
+
 export default defineConfig({
   root: `${import.meta.dirname}/src/renderer`,
   base: './',
-  plugins: [react(), fontLicenses],
+  plugins: [react(), fontLicenses, compileHint],
   build: {
     outDir: '../../out/renderer',
     emptyOutDir: true,
@@ -31,7 +43,5 @@ export default defineConfig({
     // The page is loaded from this machine, so transfer size does not matter.
     reportCompressedSize: false,
     chunkSizeWarningLimit: 2000,
-    // V8 then compiles every function off the main thread, and its cache holds them all for later starts.
-    rolldownOptions: { output: { postBanner: '//# allFunctionsCalledOnLoad' } },
   },
 });

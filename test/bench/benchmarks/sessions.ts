@@ -3,7 +3,16 @@ import { useOnlyFakeAgent } from '../../integration/fake-agent/control.ts';
 import { procFile } from '../../support/processes.ts';
 import { until } from '../../support/until.ts';
 import { tmuxShell } from '../rig/bare.ts';
-import { loadOf, memoryOf, ownProcesses, percentile, repeat, sum, timed } from '../rig/measure.ts';
+import {
+  LINEAR_LIMIT,
+  loadOf,
+  memoryOf,
+  ownProcesses,
+  percentile,
+  repeat,
+  sum,
+  timed,
+} from '../rig/measure.ts';
 import { hostOf } from '../rig/run.ts';
 import { openApp, openEmptyWindow, openShell } from '../rig/window.ts';
 
@@ -71,6 +80,7 @@ export const sessions = {
     await host.rpc.call('sessions.remove', { id });
     const ids = [];
     const fillMs = [];
+    const memories = {};
     for (const [count, limit] of [[10], [30, 150], [100, 200]]) {
       fillMs.push(await fillTo(host, ids, count));
       await window.show(ids.at(-1), FILLED);
@@ -81,14 +91,21 @@ export const sessions = {
         report(`Idle CPU, ${count} shells`, { value: cpu, unit: '%', limit: 0.5 });
         report(`Idle wake-ups, ${count} shells`, { value: wakeUps, unit: '/s' });
       }
-      const memory = { value: memoryOf(pids) - empty, tmux: tmux[count], unit: 'MB', limit };
+      memories[count] = memoryOf(pids) - empty;
+      const memory = { value: memories[count], tmux: tmux[count], unit: 'MB', limit };
       report(`Memory above an empty window, ${count} shells`, memory);
     }
     report('Memory of an empty window', { value: empty, unit: 'MB' });
     report('Opening and filling 100 shells, against 10', {
       value: sum(fillMs),
       floor: fillMs[0],
-      ratioLimit: 10,
+      ratioLimit: LINEAR_LIMIT,
+    });
+    report('Memory of 100 shells, against 10', {
+      value: memories[100],
+      floor: memories[10],
+      unit: 'MB',
+      ratioLimit: LINEAR_LIMIT,
     });
   },
 };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bareShell, tmuxShell } from '../rig/bare.ts';
-import { memoryOf, ownProcesses } from '../rig/measure.ts';
+import { LINEAR_LIMIT, memoryOf, ownProcesses } from '../rig/measure.ts';
 import { hostOf, windowlessHost } from '../rig/run.ts';
 import { openShell } from '../rig/window.ts';
 import { END, LOG, OTHER_WORKLOADS, scrollbackProblem } from '../rig/workloads.ts';
@@ -48,7 +48,12 @@ export const volume = {
     const memoryBefore = memoryOf(ownProcesses(world));
     const large = await play(app, LOG.install(world, 10));
     const problem = small.problem ?? large.problem;
-    report('500 MB of log, against 50 MB', { ...large, floor: small.value, ratioLimit: 10, problem });
+    report('500 MB of log, against 50 MB', {
+      ...large,
+      floor: small.value,
+      ratioLimit: LINEAR_LIMIT,
+      problem,
+    });
     const memory = { value: memoryOf(ownProcesses(world)), floor: memoryBefore, unit: 'MB' };
     report('Memory after 500 MB, against 50 MB', { ...memory, problem });
   },

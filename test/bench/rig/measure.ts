@@ -5,6 +5,9 @@ import { argvOf, procFile } from '../../support/processes.ts';
 
 const WAIT_LIMIT_MS = 20_000;
 
+/** Ten times the work in ten times the time or memory, with a tenth more for noise. */
+export const LINEAR_LIMIT = 11;
+
 export const percentile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 export const sum = (values) => values.reduce((total, value) => total + value, 0);

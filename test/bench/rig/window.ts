@@ -146,6 +146,8 @@ export async function openBrowser(world) {
   const args = [
     ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
     ...['--no-first-run', '--disable-background-networking', '--password-store=basic', '--test-type'],
+    // Xvfb has no GPU, and WebGL in software would be all that the figures show.
+    ...['--disable-gpu', '--disable-software-rasterizer'],
     ...['--kiosk', '--window-position=0,0', `--window-size=${SCREEN.width},${SCREEN.height}`],
     await world.reins.serve(),
   ];
