@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 
 const FOLDER = join(import.meta.dirname, '../renderer');
@@ -38,7 +38,8 @@ let code: Map<string, Buffer | undefined> | undefined;
 
 /** An update replaces these files under a running host, whose pages still load screens and reload. */
 function readCode(): Map<string, Buffer | undefined> {
-  const assets = readdirSync(join(FOLDER, 'assets')).filter((name) => /\.(css|js)$/.test(name));
+  const folder = join(FOLDER, 'assets');
+  const assets = existsSync(folder) ? readdirSync(folder).filter((name) => /\.(css|js)$/.test(name)) : [];
   return new Map(
     ['/index.html', ...assets.map((name) => `/assets/${name}`)].map((name) => [name, read(name)]),
   );
