@@ -57,6 +57,7 @@ test('an agent is used from another terminal, which is left as it was however th
 }) => {
   const agent = await launch();
   await agent.write(`${'old\r\n'.repeat(2000)}before attaching`);
+  await expect.poll(() => world.reins.read(agent.id)).toContain('before attaching');
   const outer = outerTerminal(world);
   await outer.shows(/outer>/);
   const pristine = outer.modes();

@@ -22,8 +22,9 @@ export class Attachment {
   readonly #screen = new OuterScreen();
   readonly #keys = new OuterKeys();
   readonly #stopListening: () => void;
-  #hintTimer: NodeJS.Timeout | undefined = setTimeout(() => this.#dropHint(), HINT_MS);
-  readonly #settleTimer = setTimeout(() => this.#redraw(), RESIZE_SETTLE_MS);
+  #hinting = true;
+  /** They start when the hint is first drawn. */
+  #hintTimers: NodeJS.Timeout[] | undefined;
   /** Each redraw is a new view, which tells its frames from those that were already on their way. */
   #view: number;
   /** Another view has given the session its own size, and the stream makes no sense at this one. */
@@ -47,8 +48,7 @@ export class Attachment {
   }
 
   close(): void {
-    clearTimeout(this.#hintTimer);
-    clearTimeout(this.#settleTimer);
+    for (const timer of this.#hintTimers ?? []) clearTimeout(timer);
     this.#stopListening();
     this.#focus(false);
     process.stdout.off('resize', this.#claimSize).write(this.#screen.leave());
@@ -66,9 +66,8 @@ export class Attachment {
   }
 
   #dropHint(): void {
-    if (!this.#hintTimer) return;
-    clearTimeout(this.#hintTimer);
-    this.#hintTimer = undefined;
+    if (!this.#hinting) return;
+    this.#hinting = false;
     this.#redraw();
   }
 
@@ -108,6 +107,10 @@ export class Attachment {
       const note = `Another view has resized this session to ${frame.cols}×${frame.rows}.`;
       return `${this.#screen.blank()}${note}\r\nAny key brings it back here, and ${HINT}.`;
     }
-    return this.#screen.snapshot(frame.data, rows) + (this.#hintTimer ? this.#screen.label(HINT, cols) : '');
+    this.#hintTimers ??= [
+      setTimeout(() => this.#redraw(), RESIZE_SETTLE_MS),
+      setTimeout(() => this.#dropHint(), HINT_MS),
+    ];
+    return this.#screen.snapshot(frame.data, rows) + (this.#hinting ? this.#screen.label(HINT, cols) : '');
   }
 }
