@@ -4,6 +4,7 @@ import { buffer, text } from 'node:stream/consumers';
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { runScript } from '../../src/main/machines/machine.ts';
+import { WRITE_FILE } from '../../src/main/machines/remote-scripts.ts';
 import { readBranch } from '../../src/main/projects/git-branch.ts';
 import { openMachines } from '../support/machines.ts';
 import { LOGIN_SHELLS } from '../support/remote-user.ts';
@@ -61,6 +62,10 @@ test.for(['local', 'remote'])('the %s machine keeps the contract', async (kind, 
   const bytes = randomBytes(3_000_000);
   const file = join(root, 'new/deep/file');
   await machine.writeFile(file, bytes);
+  // What a cut link leaves of an upload.
+  await expect(
+    runScript(machine, WRITE_FILE, [file, '10', '600', 'id'], { input: 'short' }),
+  ).rejects.toThrow();
   expect((await machine.readFile(file, bytes.length)).equals(bytes)).toBe(true);
   expect(await sh('stat -c %a new new/deep new/deep/file; ls -A new/deep')).toBe('700\n700\n600\nfile');
   await sh('mkfifo pipe; ln -s new/deep folder; ln -s folder/file one; ln -s one two; ln -s nowhere broken');

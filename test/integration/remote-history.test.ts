@@ -39,6 +39,10 @@ test("a host's conversations are listed apart from this machine's, and only new 
   const usage = JSON.parse(await reins('usage', '--by', 'project', '--days', '365', '--json'));
   expect(usage.map(({ project }) => project).sort()).toEqual(['far', 'near']);
 
+  const byHand = remote.write('bin/pi', '#!/bin/sh\nsleep 600', 0o755);
+  remote.sh('"$1" --session pi-far >/dev/null 2>&1 &', byHand);
+  expect((await reins.attempt('history', 'resume', 'pi-far')).stderr).toContain('Pi has it open in process');
+
   const before = remote.proxy.bytes();
   appendFileSync(long, transcriptText('claude', { turns: [turn('afterwards')] }));
   save(there, 'opencode', 'newer', turn('afterwards'));

@@ -28,6 +28,7 @@ test('an included alias logs in once, through a jump host and a second factor', 
 
   const unattended = await reins.attempt('project', 'add', 'inner:project');
   expect(unattended.stderr).toMatch(/inner asks: The authenticity.*reins remote connect inner/s);
+  await expect.poll(() => reins('remote', 'ls')).toContain('cancelled');
 
   const terminal = spawnInTerminal(REINS, ['project', 'add', 'inner:project'], {
     cwd: world.home,
@@ -100,6 +101,7 @@ test('bad input names its cause and adds nothing', async ({ world, skip }) => {
   expect(await refusal('remote', 'connect', 'box')).toContain('box has tmux 2.9a, which is too old');
 
   await remote.changeHostKey();
+  await expect.poll(() => reins('remote', 'ls')).toMatch(/box +idle/);
   for (const host of ['box', 'careless'])
     expect(await add(`${host}:project`)).toMatch(/host key of \w+ has changed.*line 1 of .*known_hosts/);
   expect(remote.logins()).toBe(1);

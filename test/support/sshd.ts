@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { LIVE_CLIS } from './paths.ts';
 import { accountFiles, HOME, homeFiles, PASSWORD, PROJECT, TOOLS, UID, USER } from './remote-user.ts';
 import { findProgram, requires } from './requires.ts';
-import { freePort, startProxy } from './tcp-proxy.ts';
+import { startProxy } from './tcp-proxy.ts';
 import { until } from './until.ts';
 
 const HOST = 'box';
@@ -75,8 +75,7 @@ export async function startRemote(runner, world, options = {}) {
   runner.skip(process.getuid() !== 0, 'This test needs root, to give an sshd a user of its own.');
 
   const disk = mkdtempSync(join(tmpdir(), 'remote-'));
-  const port = await freePort();
-  const proxy = await startProxy(port);
+  const proxy = await startProxy();
   let log = '';
   let machine;
 
@@ -137,7 +136,7 @@ export async function startRemote(runner, world, options = {}) {
   });
 
   for (const name of ['node', 'node_modules']) put(`${TOOLS}/${name}/.keep`, '');
-  put(`${SERVER}/sshd_config`, serverConfig(port, server));
+  put(`${SERVER}/sshd_config`, serverConfig(proxy.targetPort, server));
   for (const [name, text] of Object.entries(accountFiles(findProgram(shell)))) put(`${SERVER}/${name}`, text);
   for (const [name, content] of Object.entries(homeFiles(world.model.url, shell, noisy))) put(name, content);
   const hostKey = newKey(local(`${SERVER}/host_key`));

@@ -14,7 +14,7 @@ export async function freePort() {
 }
 
 /** The network between two machines, on loopback. */
-export async function startProxy(targetPort) {
+export async function startProxy() {
   const sockets = new Set();
   const stranded = new Set();
   const farEnds = new WeakSet();
@@ -51,8 +51,14 @@ export async function startProxy(targetPort) {
   }
   const cut = () => become('cut', (socket) => socket.destroy());
 
+  const port = await listen(server, 0);
+  // Chosen second, so that the two cannot be the same.
+  const targetPort = await freePort();
+
   return {
-    port: await listen(server, 0),
+    port,
+    /** Where the server behind it should listen. */
+    targetPort,
     /** How many connections were ever opened. */
     attempts: () => attempts,
     /** How much has passed, both ways. */

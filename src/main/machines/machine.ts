@@ -63,6 +63,10 @@ export function notPlainFile(path: string, maxBytes: number): ReinsError {
   return new ReinsError('refused', `${path} must be a plain file of at most ${maxBytes} bytes.`);
 }
 
+export function scriptArgv(script: string, args: readonly string[]): string[] {
+  return ['/bin/sh', '-c', script, 'sh', ...args];
+}
+
 /** Runs fixed `sh` text with arguments, and gives its output. It rejects unless the script succeeds. */
 export async function runScript(
   machine: Machine,
@@ -70,7 +74,7 @@ export async function runScript(
   args: readonly string[],
   options?: RunOptions,
 ): Promise<Buffer> {
-  const { code, stdout, stderr } = await machine.run(['/bin/sh', '-c', script, 'sh', ...args], options);
+  const { code, stdout, stderr } = await machine.run(scriptArgv(script, args), options);
   if (code === 0) return stdout;
   throw new ReinsError(
     'refused',

@@ -7,7 +7,14 @@ import { Signal } from '../system/signal.ts';
 import { type Channel, type ChannelCommand, openChannel } from '../system/ssh-channel.ts';
 import { lastLine, type Running, type StartOptions } from '../system/start-process.ts';
 import { newId } from '../system/tokens.ts';
-import { type Machine, notPlainFile, type RunOptions, type RunResult, runScript } from './machine.ts';
+import {
+  type Machine,
+  notPlainFile,
+  type RunOptions,
+  type RunResult,
+  runScript,
+  scriptArgv,
+} from './machine.ts';
 import * as scripts from './remote-scripts.ts';
 
 const MAX_STREAMS = 3;
@@ -130,10 +137,12 @@ export class RemoteMachine implements Machine {
     mode: number | 'shared' = 0o600,
   ): Promise<void> {
     const size = Buffer.byteLength(content);
-    await runScript(this, scripts.WRITE_FILE, [path, String(size), mode.toString(8), newId()], {
+    const args = [path, String(size), mode.toString(8), newId()];
+    const { code, stderr } = await this.run(scriptArgv(scripts.WRITE_FILE, args), {
       input: content,
       timeoutMs: WRITE_LIMIT_MS + Math.round(size / SLOWEST_UPLOAD),
     });
+    if (code !== 0) throw new ReinsError('refused', lastLine(stderr) || `${path} could not be written.`);
   }
 
   async #describe(): Promise<void> {
@@ -145,7 +154,7 @@ export class RemoteMachine implements Machine {
   }
 
   async #read(script: string, path: string, args: string[], maxBytes?: number): Promise<Buffer | undefined> {
-    const { code, stdout, stderr } = await this.run(['/bin/sh', '-c', script, 'sh', path, ...args], {
+    const { code, stdout, stderr } = await this.run(scriptArgv(script, [path, ...args]), {
       maxBytes,
     });
     if (code === 0) return stdout;

@@ -49,6 +49,6 @@ export function explainFailure(host: string, log: string): LoginFailure {
     log.lastIndexOf('Authentications that can continue') > log.lastIndexOf('Authenticated to');
   return {
     kind: wasLoggingIn ? 'dropped' : log.includes('Authenticated to') ? 'behind-jump' : 'network',
-    message: `${host} cannot be reached (${quoted(cause)}). Check that it is running, and your network or VPN.`,
+    message: `${host} cannot be reached (${quoted(cause.split(': ').at(-1))}). Check that it is running, and your network or VPN.`,
   };
 }

@@ -49,11 +49,7 @@ export function LinkStatus({ host, quiet }: { host: string | null; quiet?: boole
         <strong>{remote.name}</strong> · {label}
       </span>
       <ConnectButton remote={remote} />
-      {cause && (
-        <p className="note" title={cause}>
-          {cause}
-        </p>
-      )}
+      {cause && <p className="note">{cause}</p>}
     </div>
   );
 }
