@@ -16,9 +16,12 @@ import { createHistory } from './history/index.ts';
 import { claimDataFolder } from './host/claim.ts';
 import { Inbox } from './inbox/inbox.ts';
 import { serveInbox } from './inbox/index.ts';
+import { serveQueues } from './input/handlers.ts';
 import { InputQueues } from './input/input-queues.ts';
 import { KeeperPool } from './keepers/keeper-pool.ts';
 import { Launcher } from './launch/launcher.ts';
+import { createLedgerHandlers } from './ledger/handlers.ts';
+import { Ledger } from './ledger/ledger.ts';
 import { LocalMachine } from './machines/local-machine.ts';
 import { Machines } from './machines/machines.ts';
 import { RemoteHosts } from './machines/remote-hosts.ts';
@@ -79,7 +82,8 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const hosts = new RemoteHosts(machines, catalog);
   const projects = new Projects(store, machines);
   const keepers = new KeeperPool(data.sockets, join(import.meta.dirname, 'keeper.cjs'), store, log);
-  const sessions = new SessionList(store, catalog, machines, data.sessions, log);
+  const ledger = new Ledger(store);
+  const sessions = new SessionList(store, ledger, catalog, machines, data.sessions, log);
   const remotes = new RemoteSessions({ data, keepers, log, machines, sessions, store });
   const supervisor = new Supervisor(sessions, keepers, remotes, log);
   const configuration = new Configuration(settings, machines, store, HARNESS_REGISTRATIONS);
@@ -94,6 +98,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     configuration,
     conversationAccounts,
     launcher,
+    ledger,
     projects,
     sessions,
     supervisor,
@@ -130,16 +135,18 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     exit();
   };
 
-  const inputs = new InputQueues(sessions, log);
+  const history = createHistory({ ...sources, data, feed, lifecycle, log });
+  const inputs = new InputQueues(sessions, { history: history.reader, ledger, log });
   const viewHub = new ViewHub(keepers);
   const parts = { ...sources, home: data.root, desktop, feed, inputs, keepers, lifecycle, store, viewHub };
-  const history = createHistory({ ...sources, data, feed, lifecycle, log });
   const handlers = {
     ...createHandlers({ ...parts, serve, quit }),
     ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
     ...createTerminalFileHandlers(sources, machines, remotes.leftovers),
     ...history.handlers,
     ...hosts.handlers,
+    ...serveQueues({ feed, inbox, inputs, ledger, log, sessions }),
+    ...createLedgerHandlers({ history: history.reader, sessions }),
     ...serveInbox({ inbox, inputs, sessions, log }),
   };
   const connect = connector(gate, handlers, log);

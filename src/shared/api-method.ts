@@ -15,7 +15,7 @@ export const prompt = z
   .regex(/^[^\0]*$/, 'The text cannot hold a NUL byte');
 export const id = z.string().min(1).max(200);
 export const size = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) });
-/** The message of a `needs-consent` error that the user has agreed to. */
+/** The messages of the `needs-consent` and `drifted` errors that the user has agreed to, one after another. */
 export const consent = z.string().optional();
 export const path = z
   .string()

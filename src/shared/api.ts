@@ -5,6 +5,7 @@ import { CONFIG_API, variables } from './config-api.ts';
 import { HISTORY_API, type HistoryEvents } from './history-api.ts';
 import { INBOX_API, type InboxEvents } from './inbox-api.ts';
 import { type Layout, layoutSchema } from './layout.ts';
+import { LEDGER_API, type LedgerEvents } from './ledger-api.ts';
 import { type Delivery, type HostState, type Project, SESSION_STATES, type Session } from './model.ts';
 import { effortName, modelName } from './names.ts';
 import { REMOTE_API, type RemoteEvents } from './remote-api.ts';
@@ -18,6 +19,8 @@ const MAX_WAIT_MS = 2 ** 31 - 1;
 
 const title = z.string().trim().max(200);
 const host = id.nullable().default(null);
+/** A repeat with the same key and input does nothing new, and tells of the first call. Other input is refused. */
+const key = id.optional();
 const policy = z.enum(POLICIES);
 /** Chosen by the caller, and unique within its connection. */
 const view = z.int().nonnegative();
@@ -61,7 +64,9 @@ export const API = {
   /** The innermost project that holds a folder. */
   'projects.find': method<Project | null>()({ path }),
 
+  'sessions.get': method<Session>()({ id }),
   'sessions.launch': method<Session>()({
+    key,
     project: id,
     /** The default is that of the persona's harness. */
     profile: id.optional(),
@@ -99,7 +104,7 @@ export const API = {
   /** An empty title goes back to the automatic one. */
   'sessions.rename': method()({ id, title }),
   /** `asTyped` lets the CLI read the text as one of its own commands. */
-  'sessions.send': method<Delivery>()({ id, text: prompt, asTyped: z.boolean().default(false) }),
+  'sessions.send': method<Delivery>()({ id, text: prompt, asTyped: z.boolean().default(false), key }),
   'sessions.read': method<string>()({ id, all: z.boolean().default(false) }),
   'sessions.wait': method<Session>()({
     id,
@@ -133,6 +138,7 @@ export const API = {
   ...CONFIG_API,
   ...HISTORY_API,
   ...INBOX_API,
+  ...LEDGER_API,
   ...REMOTE_API,
   ...TERMINAL_API,
 };
@@ -144,7 +150,7 @@ export type ApiMethods = {
   [Name in ApiName]: { params: z.input<(typeof API)[Name]['input']>; result: (typeof API)[Name]['result'] };
 };
 
-export interface ApiEvents extends InboxEvents, HistoryEvents, RemoteEvents {
+export interface ApiEvents extends InboxEvents, HistoryEvents, LedgerEvents, RemoteEvents {
   /** The parts of the state that changed, other than sessions. */
   state: Partial<Omit<HostState, 'sessions'>>;
   /** A new or changed session. */

@@ -1,6 +1,7 @@
 /**
  * - `invalid`: the call itself is wrong.
  * - `needs-consent`: repeat the launch with the message as `consent`, once the user has agreed to it.
+ * - `drifted`: something has changed under the session. Go on as for `needs-consent`.
  * - `cannot-resume`: the exact conversation is out of reach. Offer a fresh start.
  * - `conversation-unclear`: the CLI changed conversation and never named the new one. Ask the user.
  * - `disconnected`: the other side went away, so the outcome is unknown.
@@ -10,6 +11,7 @@ export type ErrorCode =
   | 'not-found'
   | 'refused'
   | 'needs-consent'
+  | 'drifted'
   | 'cannot-resume'
   | 'conversation-unclear'
   | 'timeout'
@@ -32,4 +34,13 @@ export function messageOf(error: unknown): string {
 
 export function isDisconnection(error: unknown): boolean {
   return error instanceof ReinsError && error.code === 'disconnected';
+}
+
+export function asksConsent(error: unknown): error is ReinsError & { code: 'needs-consent' | 'drifted' } {
+  return error instanceof ReinsError && (error.code === 'needs-consent' || error.code === 'drifted');
+}
+
+/** The `consent` for the next attempt, once the user has agreed to what the last one asked. */
+export function withAgreement(consent: string | undefined, { message }: ReinsError): string {
+  return consent === undefined ? message : `${consent}\n${message}`;
 }

@@ -39,8 +39,6 @@ export interface SessionEnd {
   reason: 'exited' | 'stopped' | 'interrupted' | 'failed';
   /** A sentence for the user. */
   message: string;
-  /** Prompts that were never seen to reach the CLI. They are kept for the user to copy, and never sent again. */
-  unsent: string[];
 }
 
 export interface Session extends Status {
@@ -63,6 +61,10 @@ export interface Session extends Status {
   toolsProblem: string | null;
   /** Prompts waiting in the input queue. */
   queued: number;
+  /** Prompts that were still queued when it ended. They stay, and go only when the user releases them. */
+  held: number;
+  /** What had changed when it was last resumed, in sentences. */
+  drift: string[];
   pid: number | null;
   nativeId: string | null;
   model: string | null;
@@ -120,5 +122,6 @@ export interface HostState {
   settingsFile: { path: string; error: string | null };
 }
 
-/** `unconfirmed`: the text was typed, but nothing showed that the CLI took it. It is never typed again. */
-export type Delivery = { outcome: 'delivered' } | { outcome: 'queued' | 'unconfirmed'; reason: string };
+/** `unconfirmed`: the text was typed, but nothing showed that the CLI took it. Only the user can have it typed again. */
+export type Delivery =
+  { outcome: 'delivered' } | { outcome: 'queued' | 'held' | 'unconfirmed' | 'withdrawn'; reason: string };

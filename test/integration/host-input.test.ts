@@ -57,7 +57,7 @@ test('nothing is written while a draft or a dialog shows', async ({ world, launc
   expect((await agent.seen()).prompts).toEqual(['one', 'two']);
 });
 
-test('text that the CLI does not take is unconfirmed, and is never typed again', async ({
+test('text that the CLI does not take is unconfirmed, and only the user has it typed again', async ({
   world,
   launch,
 }) => {
@@ -79,8 +79,13 @@ test('text that the CLI does not take is unconfirmed, and is never typed again',
   await world.reins.send(agent.id, 'three');
   await world.reins.wait(agent.id, 'idle');
   expect((await agent.seen()).input.match(/one|two|three/g)).toEqual(['one', 'two', 'three']);
-  await world.reins('stop', agent.id);
-  expect((await agent.session()).end.unsent).toEqual(['one', 'two']);
+
+  const api = await hostApi(world);
+  const { items } = await api.call('inbox.list', { view: 'waiting' });
+  expect(items.map(({ content }) => content.prompt)).toEqual(['one', 'two']);
+  await api.call('inbox.answer', { id: items[0].id, answer: { action: 'drop' } });
+  await api.call('inbox.answer', { id: items[1].id, answer: { action: 'resend' } });
+  await expect.poll(async () => (await agent.seen()).prompts).toEqual(['three', 'two']);
 });
 
 test("a line sent to a shell waits behind the user's half-typed one", async ({ world }) => {

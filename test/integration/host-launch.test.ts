@@ -112,9 +112,7 @@ test('a CLI that refuses to start is an error, and its prompt is kept', async ({
   await expect(launch('claude', '--prompt', 'long thoughts')).rejects.toThrow(
     /exited with 1.*code 1 before it was ready: unknown option/s,
   );
-  expect(await world.reins.ls()).toMatchObject([
-    { state: 'exited', end: { reason: 'failed', unsent: ['long thoughts'] } },
-  ]);
+  expect(await world.reins.ls()).toMatchObject([{ state: 'exited', end: { reason: 'failed' }, held: 1 }]);
 });
 
 test('bad launches name their cause and change nothing', async ({ world, launch: _ }) => {

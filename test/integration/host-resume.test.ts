@@ -19,7 +19,8 @@ test('a switch of conversation survives a power cut right after its hook, even w
   expect(await agent.session()).toMatchObject({
     nativeId: OTHER,
     title: 'second words',
-    end: { reason: 'interrupted', unsent: [] },
+    end: { reason: 'interrupted' },
+    held: 0,
   });
   expect(await world.reins('resume', agent.id)).toBe(agent.id);
   const { args, prompts } = await agent.seen();
@@ -152,7 +153,7 @@ test('nothing is typed into an agent that is slow to come back', async ({ world,
   await world.reins.send(agent.id, 'work');
   await world.reins.send(agent.id, 'queued before the crash');
   await world.killEverything();
-  expect((await agent.session()).end.unsent).toEqual(['queued before the crash']);
+  expect((await agent.session()).held).toBe(1);
 
   await world.reins('quit');
   world.env.FAKE_SLOW_START = '1';

@@ -3,6 +3,7 @@ import { ReinsError } from '../../shared/errors.ts';
 import type { HISTORY_API } from '../../shared/history-api.ts';
 import type { INBOX_API } from '../../shared/inbox-api.ts';
 import { layoutSchema } from '../../shared/layout.ts';
+import type { LEDGER_API } from '../../shared/ledger-api.ts';
 import type { REMOTE_API } from '../../shared/remote-api.ts';
 import type { TERMINAL_API } from '../../shared/terminal-api.ts';
 import type { InputQueues } from '../input/input-queues.ts';
@@ -43,7 +44,12 @@ export function createHandlers(
   parts: HandlerParts,
 ): Omit<
   Handlers,
-  keyof (typeof HISTORY_API & typeof CONFIG_API & typeof INBOX_API & typeof REMOTE_API & typeof TERMINAL_API)
+  keyof (typeof HISTORY_API &
+    typeof CONFIG_API &
+    typeof INBOX_API &
+    typeof LEDGER_API &
+    typeof REMOTE_API &
+    typeof TERMINAL_API)
 > {
   const { feed, keepers, lifecycle, projects, sessions, store } = parts;
   const local = ({ caller }: CallContext) => {
@@ -111,6 +117,7 @@ export function createHandlers(
       return projects.remove(project);
     },
 
+    'sessions.get': ({ id }) => sessions.get(id).view,
     'sessions.launch': async (input) => (await lifecycle.launch(input)).view,
     'sessions.resume': async (input) => (await lifecycle.resume(input)).view,
     'sessions.fork': async (input) => (await lifecycle.fork(input)).view,
@@ -122,7 +129,7 @@ export function createHandlers(
         session.record.titles.user = name(title);
       });
     },
-    'sessions.send': ({ id, text, asTyped }) => parts.inputs.send(sessions.get(id), text, asTyped),
+    'sessions.send': ({ id, text, asTyped, key }) => parts.inputs.send(sessions.get(id), text, asTyped, key),
     'sessions.read': ({ id, all }) => readSession(sessions.get(id), all),
     'sessions.wait': ({ id, states, timeoutMs }, { closed }) =>
       waitForState(sessions.get(id), states, timeoutMs, closed),

@@ -22,6 +22,8 @@ export interface Installed {
   machine: Machine;
   file: string;
   stamp: string;
+  /** Null until it has been asked for, which no launch waits for. */
+  version: string | null;
   args: string[];
   env: Env;
 }
@@ -97,6 +99,7 @@ export class Installations {
       machine,
       file: program.path,
       stamp: program.stamp,
+      version: this.#versionOf(harness, program),
       args: asLogin ? ['-l'] : [],
       env: this.#env(),
     };
@@ -135,12 +138,12 @@ export class Installations {
 
   #assess(harness: HarnessRegistration, program: Program | undefined): Availability {
     if (!program) return this.#missing(harness);
+    return { status: 'ready', path: program.path, version: this.#versionOf(harness, program) };
+  }
+
+  #versionOf(harness: HarnessRegistration, { stamp }: Program): string | null {
     const known = knownVersion.safeParse(this.#store.preference(this.#versionKey(harness))).data;
-    return {
-      status: 'ready',
-      path: program.path,
-      version: known?.stamp === program.stamp ? known.version : null,
-    };
+    return known?.stamp === stamp ? known.version : null;
   }
 
   #missing(harness: HarnessRegistration) {

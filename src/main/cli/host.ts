@@ -1,4 +1,5 @@
 import { isDisconnection, ReinsError } from '../../shared/errors.ts';
+import type { Session, SessionState } from '../../shared/model.ts';
 import { locateDataFolder, prepareDataFolder } from '../system/data-folder.ts';
 import { connectToHost, type HostClient } from '../system/host-client.ts';
 import { omitEnv, outsideAnySession } from '../system/session-env.ts';
@@ -40,13 +41,28 @@ export async function withHost<Result>(use: (api: Api) => Promise<Result>): Prom
   }
 }
 
-/** For calls that change nothing, and so can be repeated on the next host if this one quits. */
-export async function withAnyHost<Result>(use: (api: Api) => Promise<Result>): Promise<Result> {
+/** For work that changes nothing or has a key, and so can be repeated on the next host if this one quits. */
+export async function acrossHosts<Result>(work: () => Promise<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await withHost(use);
+      return await work();
     } catch (error) {
       if (!isDisconnection(error) || attempt === START_ATTEMPTS) throw error;
     }
   }
+}
+
+export function withAnyHost<Result>(use: (api: Api) => Promise<Result>): Promise<Result> {
+  return acrossHosts(() => withHost(use));
+}
+
+export function waitFor(id: string, states: SessionState[], seconds: number | undefined): Promise<Session> {
+  const deadline = seconds === undefined ? undefined : performance.now() + seconds * 1000;
+  return withAnyHost((api) =>
+    api.call('sessions.wait', {
+      id,
+      states,
+      timeoutMs: deadline && Math.max(0, deadline - performance.now()),
+    }),
+  );
 }

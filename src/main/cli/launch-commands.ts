@@ -2,24 +2,30 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { POLICIES, type Policy } from '@reins/harness-sdk';
 import { type Command, Option } from 'commander';
-import { messageOf, ReinsError } from '../../shared/errors.ts';
+import { asksConsent, messageOf, ReinsError, withAgreement } from '../../shared/errors.ts';
+import { visibleText } from '../../shared/inbox.ts';
 import { SESSION_STATES, type Session } from '../../shared/model.ts';
 import { settingVariables } from '../system/setting-variables.ts';
 import { requireProject, tellIfIgnored } from './current-project.ts';
-import type { Api } from './host.ts';
+import { printFinalAnswer } from './final-answer.ts';
+import { type Api, acrossHosts } from './host.ts';
 import { withLogin } from './login.ts';
-import { print } from './output.ts';
+import { print, remark } from './output.ts';
+import { parseSeconds } from './session-commands.ts';
 
 /** A CLI that refuses its arguments does so at once. One that is slower than this is left to start. */
 const START_WATCH_MS = 3000;
 
 const NEXT_STEPS: Partial<Record<ReinsError['code'], string>> = {
   'needs-consent': 'To accept that, once for all launches, add --yes.',
+  drifted: 'Nothing was started. To resume all the same, add --yes.',
   'cannot-resume': '"reins resume --fresh" starts a new conversation in this session.',
   'conversation-unclear': 'Choose with "reins resume" and --last-known, --pick or --fresh.',
 };
 
 const variables = settingVariables(process.env);
+
+type Launch = (api: Api, consent?: string) => Promise<Session>;
 
 interface RunOptions {
   persona?: string;
@@ -33,6 +39,9 @@ interface RunOptions {
   effort?: string;
   policy?: Policy;
   yes?: boolean;
+  key?: string;
+  wait?: boolean;
+  timeout?: number;
 }
 
 interface ResumeOptions extends Pick<RunOptions, 'policy' | 'yes'> {
@@ -65,6 +74,9 @@ export function addLaunchCommands(program: Command): void {
     .option('--no-account', "the CLI's own sign-in, instead of the default account")
     .addOption(policy)
     .addOption(yes)
+    .option('--key <key>', 'start it once, however often the command is repeated')
+    .option('--wait', "wait for the turn's end, and print the agent's answer in place of the id")
+    .option('--timeout <seconds>', 'stop waiting after this long', parseSeconds)
     .action(run);
 
   program
@@ -80,7 +92,7 @@ export function addLaunchCommands(program: Command): void {
     )
     .addOption(new Option('--pick', "choose from the CLI's own list").conflicts('fresh'))
     .option('--fresh', 'start a new conversation')
-    .addOption(yes)
+    .option('--yes', 'accept another branch, folder or program, and a mode that grants more than the policy')
     .action((id: string, { lastKnown, pick, fresh, policy, yes }: ResumeOptions) => {
       const conversation = fresh ? 'fresh' : pick ? 'pick' : lastKnown ? 'last-known' : 'exact';
       return start(yes, (api, consent) =>
@@ -98,18 +110,25 @@ export function addLaunchCommands(program: Command): void {
     );
 }
 
-function run(profile: string | undefined, options: RunOptions): Promise<void> {
-  const { persona, model, effort, role, policy } = options;
+async function run(profile: string | undefined, options: RunOptions): Promise<void> {
+  const { persona, model, effort, role, policy, key, wait, timeout } = options;
   if (profile === undefined && persona === undefined)
     throw new ReinsError('invalid', 'Name a profile, or pass --persona. See "reins run --help".');
   const account = options.account === false ? null : options.account;
   const prompt = options.promptFile === undefined ? options.prompt : readPrompt(options.promptFile);
-  return start(options.yes, async (api, consent) => {
+  if (wait && !prompt?.trim()) throw new ReinsError('invalid', '--wait needs --prompt or --prompt-file.');
+  if (timeout !== undefined && !wait) throw new ReinsError('invalid', '--timeout needs --wait.');
+  const launch: Launch = async (api, consent) => {
     const project = await requireProject(api, options.project);
     const cwd = await workingFolder(api, options);
     const chosen = { profile, persona, model, effort, role, policy, account };
-    return api.call('sessions.launch', { project, cwd, prompt, ...chosen, variables, consent });
-  });
+    return api.call('sessions.launch', { project, cwd, prompt, ...chosen, variables, consent, key });
+  };
+  const once = () => startSession(options.yes, launch);
+  const id = await (key === undefined ? once() : acrossHosts(once));
+  if (!wait) return print(id);
+  remark(`Session ${id}`);
+  await printFinalAnswer(id, timeout);
 }
 
 /** The current folder means nothing on another machine, so there a relative path starts at the project. */
@@ -134,16 +153,24 @@ function readPrompt(file: string): string {
 }
 
 /** Prints the session's id, unless its CLI fails to start. */
-export function start(
-  yes: boolean | undefined,
-  launch: (api: Api, consent?: string) => Promise<Session>,
-): Promise<void> {
+export async function start(yes: boolean | undefined, launch: Launch): Promise<void> {
+  print(await startSession(yes, launch));
+}
+
+function startSession(yes: boolean | undefined, launch: Launch): Promise<string> {
   return withLogin(async (api) => {
-    const { id, projectId } = await launch(api).catch((error: unknown) => {
-      if (!(error instanceof ReinsError)) throw error;
-      if (error.code === 'needs-consent' && yes) return launch(api, error.message);
-      throw new ReinsError(error.code, [error.message, NEXT_STEPS[error.code]].join(' ').trim());
-    });
+    const attempt = (consent?: string): Promise<Session> =>
+      launch(api, consent).catch((error: unknown) => {
+        if (!(error instanceof ReinsError)) throw error;
+        if (yes && asksConsent(error)) return attempt(withAgreement(consent, error));
+        throw new ReinsError(
+          error.code,
+          visibleText([error.message, NEXT_STEPS[error.code]].join(' ').trim()),
+        );
+      });
+    const { id, projectId, drift, held } = await attempt();
+    for (const change of drift) remark(visibleText(change));
+    if (held > 0) remark(`Prompts from before it ended are held in its queue. See "reins queue ls ${id}".`);
     await tellIfIgnored(api, projectId);
     const states = SESSION_STATES.filter((state) => state !== 'starting');
     // However the watch ends, the session exists, and the caller must learn its id.
@@ -152,6 +179,6 @@ export function start(
       .catch(() => undefined);
     if (session?.end?.reason === 'failed')
       throw new ReinsError('refused', `${session.end.message} (session ${id})`);
-    print(id);
+    return id;
   });
 }

@@ -5,6 +5,7 @@ import { addAccountCommands } from './account-commands.ts';
 import { addAttachCommand } from './attach/command.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { addEventsCommand } from './events-command.ts';
+import { Exit } from './exit.ts';
 import { addHarnessCommands } from './harness-commands.ts';
 import { addHistoryCommands } from './history-commands.ts';
 import { addHostCommands } from './host-commands.ts';
@@ -13,6 +14,7 @@ import { addLaunchCommands } from './launch-commands.ts';
 import { remark } from './output.ts';
 import { addPackCommands } from './pack-commands.ts';
 import { addProjectCommands } from './project-commands.ts';
+import { addQueueCommands } from './queue-commands.ts';
 import { addRemoteCommands } from './remote-commands.ts';
 import { addSessionCommands } from './session-commands.ts';
 
@@ -31,6 +33,7 @@ const program = new Command('reins')
 for (const add of [
   addLaunchCommands,
   addSessionCommands,
+  addQueueCommands,
   addAttachCommand,
   addInboxCommands,
   addEventsCommand,
@@ -49,5 +52,6 @@ program.parseAsync().catch((error: unknown) => {
   // Commander has printed its own message.
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : WRONG_USAGE);
   remark(`reins: ${messageOf(error)}`);
+  if (error instanceof Exit) process.exit(error.code);
   process.exit(error instanceof ReinsError && error.code === 'invalid' ? WRONG_USAGE : FAILED);
 });

@@ -1,8 +1,8 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { ReinsError } from '../../shared/errors.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SESSION_STATES, type SessionState } from '../../shared/model.ts';
-import { withAnyHost, withHost } from './host.ts';
-import { print, printJson, printTable, remark } from './output.ts';
+import { printAnswer } from './final-answer.ts';
+import { waitFor, withAnyHost, withHost } from './host.ts';
+import { print, printJson, printTable } from './output.ts';
 
 export function addSessionCommands(program: Command): void {
   const onSession = (name: string, description: string) =>
@@ -13,20 +13,11 @@ export function addSessionCommands(program: Command): void {
 
   program.command('ls').description('list the sessions').option('--json', 'print JSON').action(list);
 
-  onSession('send', 'submit a prompt, or a line to a shell')
-    .argument('<text>')
-    .option('--as-typed', 'let the CLI read the text as one of its own commands, such as /clear')
-    .allowUnknownOption()
-    .action(async (id: string, text: string, { asTyped }: { asTyped?: boolean }) => {
-      const delivery = await withHost((api) => api.call('sessions.send', { id, text, asTyped }));
-      if (delivery.outcome === 'queued') remark(`Queued. ${delivery.reason}`);
-      if (delivery.outcome === 'unconfirmed')
-        throw new ReinsError('refused', `Unconfirmed. ${delivery.reason}`);
-    });
-
   onSession('read', 'print the screen as plain text')
     .option('--all', 'add the scrollback')
-    .action(async (id: string, { all }: { all?: boolean }) => {
+    .addOption(new Option('--answer', "print the agent's last answer instead").conflicts('all'))
+    .action(async (id: string, { all, answer }: { all?: boolean; answer?: boolean }) => {
+      if (answer) return printAnswer(id);
       print(await withAnyHost((api) => api.call('sessions.read', { id, all })));
     });
 
@@ -38,15 +29,7 @@ export function addSessionCommands(program: Command): void {
     )
     .option('--timeout <seconds>', 'fail after this long', parseSeconds)
     .action(async (id: string, options: { for: SessionState[]; timeout?: number }) => {
-      const deadline = options.timeout === undefined ? undefined : performance.now() + options.timeout * 1000;
-      const session = await withAnyHost((api) =>
-        api.call('sessions.wait', {
-          id,
-          states: options.for,
-          timeoutMs: deadline && Math.max(0, deadline - performance.now()),
-        }),
-      );
-      print(session.state);
+      print((await waitFor(id, options.for, options.timeout)).state);
     });
 
   onSession('stop', 'end a session and every process it started; it can be resumed').action(
@@ -74,7 +57,7 @@ function parseStates(text: string): SessionState[] {
   });
 }
 
-function parseSeconds(text: string): number {
+export function parseSeconds(text: string): number {
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a number of seconds.');
 }

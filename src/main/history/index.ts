@@ -8,6 +8,7 @@ import type {
   ConversationSummary,
   HISTORY_API,
   PastConversation,
+  PastMessage,
 } from '../../shared/history-api.ts';
 import { MAX_MESSAGES_PER_READ } from '../../shared/history-limits.ts';
 import { localTime } from '../../shared/usage.ts';
@@ -23,7 +24,7 @@ import type { Log } from '../system/log.ts';
 import { composeBrief } from './brief.ts';
 import { IndexProcess } from './index-process.ts';
 import { whyOpenElsewhere } from './open-elsewhere.ts';
-import type { Filters } from './protocol.ts';
+import type { Filters, IndexMethods } from './protocol.ts';
 import { allProblems, rootOf, Transcripts } from './transcripts.ts';
 
 /** Enough to get past any greeting to the first prompt. */
@@ -35,6 +36,13 @@ export interface HistoryParts extends StateSources {
   lifecycle: Lifecycle;
   log: Log;
   machines: Machines;
+}
+
+/** What other features may ask of the index. */
+export interface HistoryReader {
+  /** Brought up to date, or null while the session has no transcript. */
+  ofSession(session: Session): Promise<ConversationSummary | null>;
+  read(request: IndexMethods['read']['params']): Promise<PastMessage[]>;
 }
 
 /** Local midnight of each of the last `count` days, oldest first. */
@@ -58,6 +66,7 @@ export function createHistory({
   sessions,
 }: HistoryParts): {
   handlers: Pick<Handlers, keyof typeof HISTORY_API>;
+  reader: HistoryReader;
   close(): void;
 } {
   const index = new IndexProcess(
@@ -142,7 +151,21 @@ export function createHistory({
     }
   }
 
+  const reader: HistoryReader = {
+    async ofSession({ harness, view }) {
+      if (!harness?.transcript?.history || view.nativeId === null) return null;
+      const { host } = view;
+      await transcripts.refresh(host, [harness]);
+      return index.call('get', { id: view.nativeId, harness: harness.id, host }).catch((error) => {
+        if (error instanceof ReinsError && error.code === 'not-found') return null;
+        throw error;
+      });
+    },
+    read: (request) => index.call('read', request),
+  };
+
   return {
+    reader,
     close: () => index.stop(),
     handlers: {
       'history.refresh': async () => {
@@ -152,18 +175,9 @@ export function createHistory({
       'history.search': ({ text, limit, offset, ...filters }) =>
         index.call('search', { text, limit, offset, ...filtersOf(filters) }),
       'history.get': async (name) => details(await index.call('get', name)),
-      'history.read': (request) => index.call('read', request),
+      'history.read': reader.read,
 
-      async 'history.ofSession'({ id }) {
-        const { harness, view } = sessions.get(id);
-        if (!harness?.transcript?.history || view.nativeId === null) return null;
-        const { host } = view;
-        await transcripts.refresh(host, [harness]);
-        return index.call('get', { id: view.nativeId, harness: harness.id, host }).catch((error) => {
-          if (error instanceof ReinsError && error.code === 'not-found') return null;
-          throw error;
-        });
-      },
+      'history.ofSession': ({ id }) => reader.ofSession(sessions.get(id)),
 
       async 'history.open'({ fork, variables, consent, size, ...name }) {
         const found = await index.call('get', name);

@@ -1,15 +1,17 @@
 import type { InputAdapter } from '@reins/harness-sdk';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import type { Delivery } from '../../shared/model.ts';
+import type { HistoryReader } from '../history/index.ts';
 import type { TerminalFacts } from '../keeper/protocol.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { type Prompt, promptIntent, standingOf } from '../ledger/prompts.ts';
 import type { Session } from '../sessions/session.ts';
 import { describeFault } from '../status/observer.ts';
-import type { QueuedInput } from '../store/records.ts';
 import type { Log } from '../system/log.ts';
+import { reconcile } from './evidence.ts';
 import { Submission } from './submission.ts';
 
 const MAX_QUEUED = 50;
-const MAX_UNCONFIRMED = 5;
 /** A sender waits this long for a session that is still starting, before it is told "queued". */
 const START_WAIT_MS = 30_000;
 /** The screen lags the state a little, so a sender is not told "queued" for that. */
@@ -17,60 +19,74 @@ const SETTLE_WAIT_MS = 1000;
 /** A terminal with no line editor on it cuts longer lines. */
 const MAX_PLAIN_LINE_BYTES = process.platform === 'linux' ? 4095 : 1023;
 
+export interface QueueParts {
+  history: HistoryReader;
+  ledger: Ledger;
+  log: Log;
+}
+
+export interface SendOptions {
+  asTyped?: boolean;
+  /** Given again in the same session, it stands for the first prompt, whatever has become of that. */
+  key?: string | undefined;
+  /** An ended session takes it too, and it is typed after the resume. */
+  whenResumed?: boolean;
+}
+
 /** The only way for automated text to reach a session: one at a time, never into a dialog or a draft. */
 export class InputQueue {
   readonly #session: Session;
   readonly #adapter: InputAdapter;
-  readonly #log: Log;
-  readonly #outcomes = new WeakMap<QueuedInput, Delivery>();
+  readonly #parts: QueueParts;
   #busy = false;
-  /** The facts on which a write was refused. Only newer ones are worth another try. */
+  /** The facts on which a write was refused or failed. Only newer ones are worth another try. */
   #stale: TerminalFacts | undefined;
 
-  constructor(session: Session, adapter: InputAdapter, log: Log) {
+  constructor(session: Session, adapter: InputAdapter, parts: QueueParts) {
     this.#session = session;
     this.#adapter = guarded(adapter, session.label);
-    this.#log = log;
-    // An earlier host died while typing this. It may have arrived, so it is never typed again.
-    for (const item of this.#queue) if (item.typing) this.#dequeue(item, false);
+    this.#parts = parts;
     session.updated.on(() => void this.#pump());
+    queueMicrotask(() => void this.#pump());
   }
 
-  async send(text: string, asTyped: boolean): Promise<Delivery> {
-    const session = this.#session;
-    this.#check(text);
-    const item = { text, asTyped, typing: false };
-    session.change(() => this.#queue.push(item));
+  add(text: string, { asTyped = false, key: name, whenResumed }: SendOptions): Prompt {
+    const { ledger } = this.#parts;
+    const { id, isLive, view, prompts, nextLaunch } = this.#session;
+    const key = name === undefined ? undefined : { name, scope: id, input: { text, asTyped } };
+    const known = key && ledger.withKey('prompt', key);
+    if (known) return known;
+    if (!isLive && !whenResumed)
+      throw new ReinsError('refused', `"${view.title}" has ended. Resume it first.`);
+    this.requireTypable(text);
+    if (prompts.length >= MAX_QUEUED)
+      throw new ReinsError('refused', `${MAX_QUEUED} prompts are queued or unconfirmed already.`);
+    const intent = { ...promptIntent(id, { text, asTyped, launch: nextLaunch }), key };
+    return ledger.intend([intent])[0] as Prompt;
+  }
 
-    const gone = () => !this.#queue.includes(item);
-    await session.updated.until(() => session.view.state !== 'starting', START_WAIT_MS);
+  async outcomeOf(prompt: Prompt): Promise<Delivery> {
+    const session = this.#session;
+    const standing = () => standingOf(prompt, session.record.launch);
+    const gone = () => standing() === null || standing() === 'held';
+    await session.updated.until(() => gone() || session.view.state !== 'starting', START_WAIT_MS);
     while (!gone()) {
-      // While the queue is typing, this item may be next. Once it stands still, the sender is told.
+      // While the queue is typing, this prompt may be next. Once it stands still, the sender is told.
       await session.updated.until(() => gone() || !this.#busy);
       if (!(await session.updated.until(() => gone() || this.#busy, SETTLE_WAIT_MS))) break;
     }
-    if (!gone()) return { outcome: 'queued', reason: this.#obstacle(item) ?? 'Earlier prompts are waiting.' };
-    return this.#outcomes.get(item) ?? { outcome: 'unconfirmed', reason: `${session.label} ended first.` };
+    const { state, note } = prompt;
+    if (state === 'done') return { outcome: 'delivered' };
+    if (state === 'unconfirmed' || state === 'withdrawn') return { outcome: state, reason: note ?? '' };
+    if (standing() === 'held')
+      return { outcome: 'held', reason: `${session.label} ended first. The prompt is still in its queue.` };
+    return { outcome: 'queued', reason: this.obstacle() ?? 'Earlier prompts are waiting.' };
   }
 
-  get #queue(): QueuedInput[] {
-    return this.#session.record.launch.queue;
-  }
-
-  #dequeue(item: QueuedInput, delivered: boolean): void {
-    if (!this.#queue.includes(item)) return;
-    const { launch } = this.#session.record;
-    launch.queue = launch.queue.filter((queued) => queued !== item);
-    if (!delivered) launch.unconfirmed = [...launch.unconfirmed, item.text].slice(-MAX_UNCONFIRMED);
-  }
-
-  #check(text: string): void {
-    const { isLive, view, facts } = this.#session;
-    if (!isLive) throw new ReinsError('refused', `"${view.title}" has ended. Resume it first.`);
+  requireTypable(text: string): void {
+    const { view, facts } = this.#session;
     if (this.#adapter.kind === 'prompt' && text.trim() === '')
       throw new ReinsError('invalid', 'The prompt is empty.');
-    if (this.#queue.length >= MAX_QUEUED)
-      throw new ReinsError('refused', `${MAX_QUEUED} prompts are queued already.`);
     if (view.state !== 'starting' && facts?.screen.bracketedPaste === 'never' && hasLongLine(text)) {
       throw new ReinsError(
         'refused',
@@ -79,9 +95,10 @@ export class InputQueue {
     }
   }
 
-  /** Why the item cannot be typed now, if it cannot. */
-  #obstacle({ text }: QueuedInput): string | undefined {
-    const { view, facts, keeper, label, record } = this.#session;
+  /** Why the next prompt cannot be typed now, if it cannot. */
+  obstacle(): string | undefined {
+    const { view, facts, keeper, label, record, isLive } = this.#session;
+    if (!isLive) return `${label} has ended.`;
     const isPrompt = this.#adapter.kind === 'prompt';
     if (!facts || !keeper || record.launch.phase !== 'running' || view.state === 'starting') {
       return `${label} is not ready.`;
@@ -90,40 +107,88 @@ export class InputQueue {
     if (view.state === 'needs-you') return `${label} is waiting for your answer.`;
     if (isPrompt && view.state !== 'idle' && view.state !== 'error') return `${label} is ${view.state}.`;
     if (!this.#adapter.isComposerEmpty(facts)) return 'Its input box is not empty.';
-    const needsPaste = isPrompt || hasLongLine(text);
+    const needsPaste = isPrompt || hasLongLine(this.#next?.detail.text ?? '');
     return needsPaste && facts.screen.bracketedPaste !== 'on'
       ? `${label} is not taking pasted text.`
       : undefined;
   }
 
+  /** One that is marked as typing while this queue is not was left so by an earlier host, and comes first. */
+  get #next(): Prompt | undefined {
+    const { prompts, record } = this.#session;
+    const first = (standing: string) => prompts.find((each) => standingOf(each, record.launch) === standing);
+    return first('typing') ?? first('waiting');
+  }
+
   async #pump(): Promise<void> {
     const session = this.#session;
-    const [item] = this.#queue;
-    if (!item || this.#busy || session.facts === this.#stale) return;
-    let outcome: Delivery | undefined;
+    const { facts } = session;
+    const prompt = this.#next;
+    if (!prompt || this.#busy || (facts && facts === this.#stale) || !this.#canTake(prompt)) return;
+    this.#busy = true;
     try {
-      if (this.#obstacle(item) !== undefined) return;
-      this.#busy = true;
-      outcome = await this.#type(item);
+      await (prompt.state === 'acting' ? this.#recover(prompt) : this.#type(prompt));
     } catch (error) {
-      this.#log(`Typing into session ${session.id}`, error);
-      outcome = { outcome: 'unconfirmed', reason: messageOf(error) };
-    }
-    this.#busy = false;
-    item.typing = false;
-    if (outcome) {
-      this.#outcomes.set(item, outcome);
-      this.#dequeue(item, outcome.outcome === 'delivered');
+      this.#parts.log(`Recording a prompt of session ${session.id}`, error);
+      this.#stale = facts;
+      // Without a terminal no newer facts will come, and a refresh would only lead back here.
+      if (!facts) return;
+    } finally {
+      this.#busy = false;
     }
     session.refresh();
   }
 
-  async #type(item: QueuedInput): Promise<Delivery | undefined> {
-    const { facts, keeper } = this.#session;
-    if (!facts || !keeper) return undefined;
-    const outcome = await new Submission(this.#session, keeper, facts, this.#adapter, item).run();
-    if (!outcome) this.#stale = facts;
-    return outcome;
+  #canTake({ state }: Prompt): boolean {
+    const { isLive, facts, view } = this.#session;
+    if (state === 'acting') return !isLive || (facts !== undefined && view.state !== 'disconnected');
+    try {
+      return this.obstacle() === undefined;
+    } catch {
+      // The adapter's fault is met again in typing, and reported there.
+      return true;
+    }
+  }
+
+  async #type(prompt: Prompt): Promise<void> {
+    const { ledger, log } = this.#parts;
+    const session = this.#session;
+    const { facts, keeper, record } = session;
+    if (!facts || !keeper) return;
+    // What hooks tell from now on could be this prompt, so it proves nothing of an earlier one.
+    for (const earlier of session.prompts)
+      if (earlier.detail.typed) ledger.update(earlier, { detail: { typed: null } });
+    const typed = {
+      launch: record.launch.id,
+      revision: facts.revision,
+      prompts: record.launch.hooks.prompts,
+    };
+    ledger.update(prompt, { state: 'acting', detail: { typed } });
+
+    let delivery: Delivery | undefined;
+    try {
+      if (this.obstacle() === undefined)
+        delivery = await new Submission(session, keeper, facts, this.#adapter, prompt.detail).run();
+    } catch (error) {
+      log(`Typing into session ${session.id}`, error);
+      delivery = { outcome: 'unconfirmed', reason: messageOf(error) };
+    }
+    if (!delivery) {
+      this.#stale = facts;
+      ledger.update(prompt, { state: 'planned', detail: { typed: null } });
+    } else if (delivery.outcome === 'delivered') ledger.update(prompt, { state: 'done' });
+    else ledger.update(prompt, { state: 'unconfirmed', note: delivery.reason });
+  }
+
+  async #recover(prompt: Prompt): Promise<void> {
+    const { ledger, history } = this.#parts;
+    const fate = await reconcile(this.#session, prompt, history);
+    if (fate === 'untouched') ledger.update(prompt, { state: 'planned', detail: { typed: null } });
+    else if (fate === 'arrived') ledger.update(prompt, { state: 'done' });
+    else {
+      const note = `Reins was interrupted while typing it, and nothing shows that ${this.#session.label} took it.`;
+      ledger.update(prompt, { state: 'unconfirmed', note });
+    }
   }
 }
 

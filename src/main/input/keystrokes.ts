@@ -13,9 +13,14 @@ function printable(text: string): string {
   });
 }
 
+/** The text as it lands in the input box. */
+export function typedText(text: string, literal: InputAdapter['literal']): string {
+  const clean = printable(text).replace(/\n+$/, '');
+  return literal?.(clean) ?? clean;
+}
+
 /** The bytes that enter a text and submit it once. */
 export function keystrokes(text: string, literal: InputAdapter['literal'], bracketed: boolean): string {
-  const clean = printable(text).replace(/\n+$/, '');
-  const body = literal?.(clean) ?? clean;
+  const body = typedText(text, literal);
   return bracketed ? `${PASTE_START}${body}${PASTE_END}${ENTER}` : `${body}${ENTER}`;
 }

@@ -6,7 +6,6 @@ import type { TerminalFacts } from '../keeper/protocol.ts';
 import type { Keeper } from '../keepers/keeper-pool.ts';
 import type { Session } from '../sessions/session.ts';
 import { leaveCommandsOf, mayLeave } from '../status/leave-watch.ts';
-import type { QueuedInput } from '../store/records.ts';
 import { ENTER, keystrokes } from './keystrokes.ts';
 
 const CONFIRM_LIMIT_MS = 15_000;
@@ -15,6 +14,8 @@ const ECHO_WAIT_MS = 1000;
 const MAX_ENTERS = 3;
 /** How long text may stay in the input box, after Enter was acted on, before it counts as not submitted. */
 const STUCK_AFTER_MS = 1500;
+
+type QueuedInput = { text: string; asTyped: boolean };
 
 /** One attempt to type a text into a session and see it taken. */
 export class Submission {
@@ -62,12 +63,11 @@ export class Submission {
       asTyped ? undefined : literal,
       this.#written.screen.bracketedPaste === 'on',
     );
-    session.change(() => {
-      this.#item.typing = true;
-      // The command may never show in the input box.
-      if (asTyped && session.harness && mayLeave(leaveCommandsOf(session.harness), text))
+    // The command may never show in the input box.
+    if (asTyped && session.harness && mayLeave(leaveCommandsOf(session.harness), text))
+      session.change(() => {
         session.record.conversation.unwatched = true;
-    });
+      });
     if (!(await this.#write(enterAfterMs === undefined ? keys : keys.slice(0, -ENTER.length))))
       return undefined;
     if (enterAfterMs !== undefined && !(await this.#enter(enterAfterMs))) {

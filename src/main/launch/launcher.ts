@@ -47,6 +47,7 @@ export interface LaunchSpec extends Choices {
   policy: Policy;
   prompt?: string;
   consent?: string;
+  drift?: string[];
   size?: TerminalSize;
 }
 
@@ -140,15 +141,24 @@ export class Launcher {
       startedAt: Date.now(),
       pid: null,
       cameUp: false,
-      firstPrompt: plan.promptToType === undefined ? (spec.prompt ?? null) : null,
+      awaitsFirstTurn: plan.promptToType === undefined && spec.prompt !== undefined,
       hasHooks: plan.hasHooks,
       hooksProblem,
       toolsProblem: callback && 'problem' in callback ? callback.problem : null,
       packs: harness.provider.packs ? copies : [],
-      hooks: { heard: false, last: null, prompts: 0, subagents: [], seenSubagents: [], policy: null },
-      queue:
-        plan.promptToType === undefined ? [] : [{ text: plan.promptToType, asTyped: false, typing: false }],
-      unconfirmed: [],
+      hooks: {
+        heard: false,
+        last: null,
+        prompts: 0,
+        lastPrompt: null,
+        answered: false,
+        subagents: [],
+        seenSubagents: [],
+        policy: null,
+      },
+      program: { file: installed.file, stamp: installed.stamp, version: installed.version },
+      branch: null,
+      drift: spec.drift ?? [],
       end: null,
     };
     return { spec, keeper, site, plan, staged, record };
@@ -217,7 +227,7 @@ export class Launcher {
     const words = harness.policies?.[policy]?.grantsMore;
     const key = `consent:${harness.id}:${policy}`;
     if (words === undefined || this.#parts.store.preference(key) === words) return;
-    if (consent !== words) throw new ReinsError('needs-consent', words);
+    if (!consent?.includes(words)) throw new ReinsError('needs-consent', words);
     this.#parts.store.savePreference(key, words);
   }
 }

@@ -10,15 +10,13 @@ const FROM_OUTSIDE = ['SIGHUP', 'SIGTERM', 'SIGKILL'];
 /** Programs that catch a signal exit with this plus its number. */
 const SIGNAL_EXIT_BASE = 128;
 
-export type Ending = Omit<SessionEnd, 'unsent'>;
-
 /** Why a launch that nobody stopped has ended. Without an `exit`, its keeper died with it. */
 export function explainEnd(
   label: string,
   launch: LaunchRecord,
   exit: TerminalExit | undefined,
   lastScreen: () => string,
-): Ending {
+): SessionEnd {
   if (!exit || exit.exitCode === null) {
     return launch.phase === 'planned'
       ? { reason: 'interrupted', message: `Reins was interrupted while it was starting ${label}.` }
@@ -38,10 +36,4 @@ export function explainEnd(
     .filter((row) => row.trim() !== '');
   const words = plainLine(rows.slice(-LAST_WORDS_ROWS).join(' '), MAX_LAST_WORDS);
   return { reason: 'failed', message: `${label} ${how} before it was ready${words ? `: ${words}` : '.'}` };
-}
-
-/** The prompts of a launch that were never seen to reach the CLI. */
-export function unsentPrompts({ firstPrompt, hooks, queue, unconfirmed }: LaunchRecord): string[] {
-  const first = firstPrompt !== null && hooks.prompts === 0 ? [firstPrompt] : [];
-  return [...first, ...unconfirmed, ...queue.filter(({ typing }) => !typing).map(({ text }) => text)];
 }

@@ -15,6 +15,9 @@ import {
 import { savedConversations } from '../launch/find-saved.ts';
 import type { Launcher, LaunchSpec } from '../launch/launcher.ts';
 import { type PolicyChoice, resumePolicy } from '../launch/policy.ts';
+import { launchIntents, neverCameUp } from '../ledger/launches.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Key, Operation } from '../ledger/operation.ts';
 import type { Projects } from '../projects/projects.ts';
 import type { Configuration } from '../settings/configuration.ts';
 import { MAX_TITLE_LENGTH } from '../status/observer.ts';
@@ -22,6 +25,8 @@ import { plainLine } from '../status/plain-text.ts';
 import type { SessionRecord } from '../store/records.ts';
 import type { Env } from '../system/session-env.ts';
 import { newId } from '../system/tokens.ts';
+import { Turns } from '../system/turns.ts';
+import { checkDrift } from './drift.ts';
 import { requireSafeStart } from './safe-start.ts';
 import type { Session } from './session.ts';
 import type { SessionList } from './session-list.ts';
@@ -32,6 +37,7 @@ export interface LifecycleParts {
   configuration: Configuration;
   conversationAccounts: ConversationAccounts;
   launcher: Launcher;
+  ledger: Ledger;
   projects: Projects;
   sessions: SessionList;
   supervisor: Supervisor;
@@ -49,12 +55,39 @@ export interface OpenRequest extends Pick<LaunchSpec, 'harness' | 'cwd' | 'conse
 /** What the user can do with a session. Every check comes before the record, and the record before the process. */
 export class Lifecycle {
   readonly #parts: LifecycleParts;
+  readonly #keys = new Turns();
 
   constructor(parts: LifecycleParts) {
     this.#parts = parts;
   }
 
+  /** With a key that has been used, it gives that launch's session. */
   async launch(input: ApiInput<'sessions.launch'>): Promise<Session> {
+    if (input.key === undefined) return this.#launch(input);
+    const { ledger, projects } = this.#parts;
+    const { key: name, consent, size, variables, ...asked } = input;
+    const key = { name, scope: '', input: { ...asked, project: projects.get(asked.project).id } };
+    return this.#keys.take(name, async () => {
+      const known = ledger.withKey('launch', key);
+      return known ? this.#finish(known, { consent, size, variables }) : this.#launch(input, key);
+    });
+  }
+
+  /** Carries out a launch that a crash cut off before its CLI had come up, in the session that it made. */
+  async #finish(
+    { sessionId: id, detail }: Operation<'launch'>,
+    how: Pick<ApiInput<'sessions.launch'>, 'consent' | 'size' | 'variables'>,
+  ): Promise<Session> {
+    const { ledger, sessions } = this.#parts;
+    const session = sessions.get(id);
+    const { tokenHash, end } = session.record.launch;
+    if (tokenHash !== detail.tokenHash || end?.reason !== 'interrupted' || !neverCameUp(session))
+      return session;
+    for (const prompt of session.prompts) ledger.update(prompt, { detail: { launch: null } });
+    return this.resume({ id, conversation: 'exact', ...how });
+  }
+
+  async #launch(input: ApiInput<'sessions.launch'>, key?: Key): Promise<Session> {
     const { harness, profile } = this.#parts.catalog.profile(await this.#profileFor(input));
     const prompt = input.prompt?.trim() ? input.prompt : undefined;
     if (prompt !== undefined && Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
@@ -76,6 +109,7 @@ export class Lifecycle {
       prompt,
       consent: input.consent,
       size: input.size,
+      key,
     });
   }
 
@@ -96,7 +130,11 @@ export class Lifecycle {
       }[input.conversation]();
       const choice = resumePolicy(harness, record, input.policy, ground.settings);
       const { consent, size } = input;
-      const prepared = await launcher.prepare({ ...ground, ...choice, folder, conversation, consent, size });
+      const spec = { ...ground, ...choice, folder, conversation, consent, size };
+      const prepared = await launcher.prepare({
+        ...spec,
+        drift: await checkDrift(record, spec, input.policy),
+      });
 
       // A CLI can survive its keeper's crash, and would still be writing to the conversation.
       if (hasConversations(harness)) await supervisor.stop(session);
@@ -107,8 +145,8 @@ export class Lifecycle {
         if (input.conversation === 'fresh' || input.conversation === 'pick')
           record.titles = { user: record.titles.user };
         record.conversation = recordConversation(harness, conversation, Date.now());
-        Object.assign(record, choice, { launch: prepared.record });
-      });
+        Object.assign(record, choice, { cwd: spec.cwd, launch: prepared.record });
+      }, launchIntents(prepared));
       await launcher.start(session, prepared);
       return session;
     });
@@ -213,7 +251,7 @@ export class Lifecycle {
   async #create(
     projectId: string,
     titles: SessionRecord['titles'],
-    spec: Omit<LaunchSpec, 'folder'> & PolicyChoice,
+    spec: Omit<LaunchSpec, 'folder'> & PolicyChoice & { key?: Key },
   ): Promise<Session> {
     const { sessions, launcher } = this.#parts;
     const id = newId();
@@ -221,17 +259,20 @@ export class Lifecycle {
     const { harness, cwd, policy, followsDefault } = spec;
     requireSafeStart(sessions, spec);
     const now = Date.now();
-    const session = sessions.add({
-      ...{ id, projectId, cwd, titles, policy, followsDefault },
-      ...choicesOf(spec),
-      harness: harness.id,
-      conversation: recordConversation(harness, spec.conversation, now),
-      launch: prepared.record,
-      state: 'starting',
-      createdAt: now,
-      since: now,
-      finishedAt: null,
-    });
+    const session = sessions.add(
+      {
+        ...{ id, projectId, cwd, titles, policy, followsDefault },
+        ...choicesOf(spec),
+        harness: harness.id,
+        conversation: recordConversation(harness, spec.conversation, now),
+        launch: prepared.record,
+        state: 'starting',
+        createdAt: now,
+        since: now,
+        finishedAt: null,
+      },
+      launchIntents(prepared, spec.key),
+    );
     await session.inTurn(() => launcher.start(session, prepared));
     return session;
   }

@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { SPOOL_FOLDER } from '../callbacks/forwarder.ts';
 import { EXIT_FILE, SAVED_TERMINAL_FILE, type SavedTerminal, type TerminalExit } from '../keeper/protocol.ts';
 import { carryBack } from '../launch/carry-back.ts';
+
+const ANSWER_FILE = 'answer.json';
 
 /** A session's private files: its last screen, which outlives each launch, and the files of the running one. */
 export class SessionFolder {
@@ -46,6 +48,14 @@ export class SessionFolder {
 
   savedTerminal(): SavedTerminal | undefined {
     return readRecord(() => gunzipSync(readFileSync(join(this.path, SAVED_TERMINAL_FILE))));
+  }
+
+  saveAnswer(text: string): void {
+    writeFileSync(join(this.path, ANSWER_FILE), JSON.stringify(text), { mode: 0o600 });
+  }
+
+  answer(): string | undefined {
+    return readRecord(() => readFileSync(join(this.path, ANSWER_FILE)));
   }
 
   exit(): TerminalExit | undefined {

@@ -1,5 +1,8 @@
 import { ReinsError } from '../../shared/errors.ts';
 import type { Catalog } from '../catalog/catalog.ts';
+import { settleLaunch } from '../ledger/launches.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Intent } from '../ledger/operation.ts';
 import type { Machines } from '../machines/machines.ts';
 import type { SessionRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
@@ -15,18 +18,21 @@ export class SessionList {
   readonly #sessions = new Map<string, Session>();
   readonly #byLaunch = new Map<string, Session>();
   readonly #store: Store;
+  readonly #ledger: Ledger;
   readonly #catalog: Catalog;
   readonly #machines: Machines;
   readonly #folders: string;
   readonly #log: Log;
 
-  constructor(store: Store, catalog: Catalog, machines: Machines, folders: string, log: Log) {
+  constructor(store: Store, ledger: Ledger, catalog: Catalog, machines: Machines, folders: string, log: Log) {
     this.#machines = machines;
     this.#store = store;
+    this.#ledger = ledger;
     this.#catalog = catalog;
     this.#folders = folders;
     this.#log = log;
     for (const record of store.sessions()) this.#track(record);
+    ledger.changed.on(({ kind, sessionId }) => kind === 'prompt' && this.#sessions.get(sessionId)?.refresh());
   }
 
   all(): Session[] {
@@ -60,8 +66,8 @@ export class SessionList {
     return new SessionFolder(this.#folders, id);
   }
 
-  add(record: SessionRecord): Session {
-    this.#store.saveSession(record, true);
+  add(record: SessionRecord, intents: Intent[]): Session {
+    this.#ledger.intend(intents, () => this.#store.saveSession(record, true));
     const session = this.#track(record);
     this.changed.emit(session);
     return session;
@@ -69,6 +75,7 @@ export class SessionList {
 
   remove(session: Session): void {
     this.#store.removeSession(session.id);
+    this.#ledger.forget(session.id);
     this.#sessions.delete(session.id);
     this.#byLaunch.delete(session.record.launch.id);
     session.close();
@@ -83,6 +90,7 @@ export class SessionList {
   #track(record: SessionRecord): Session {
     const session = new Session(record, {
       store: this.#store,
+      ledger: this.#ledger,
       log: this.#log,
       machine: this.#machines.get(
         this.#store.projects().find(({ id }) => id === record.projectId)?.host ?? null,
@@ -93,6 +101,11 @@ export class SessionList {
     const index = () => {
       if (session.isLive) this.#byLaunch.set(record.launch.id, session);
       else this.#byLaunch.delete(record.launch.id);
+      try {
+        settleLaunch(this.#ledger, session);
+      } catch (error) {
+        this.#log(`Settling the launch of session ${session.id}`, error);
+      }
     };
     index();
     // A launch's beginning and its end both change the view.

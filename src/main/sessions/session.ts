@@ -1,23 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HarnessRegistration } from '@reins/harness-sdk';
-import type { Session as SessionView } from '../../shared/model.ts';
+import type { SessionEnd, Session as SessionView } from '../../shared/model.ts';
 import { Journal } from '../callbacks/journal.ts';
 import type { TerminalFacts, TerminalInfo } from '../keeper/protocol.ts';
 import type { Keeper } from '../keepers/keeper-pool.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Intent } from '../ledger/operation.ts';
+import { type Prompt, standingOf } from '../ledger/prompts.ts';
 import type { Machine } from '../machines/machine.ts';
 import { readBranch } from '../projects/git-branch.ts';
 import { currentId } from '../status/conversation.ts';
-import { type Assessment, Observer } from '../status/observer.ts';
+import { type Assessment, type HookEvent, Observer } from '../status/observer.ts';
 import { isInTouch, unheardStatus } from '../status/unheard.ts';
 import type { SessionRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Log } from '../system/log.ts';
 import { Signal } from '../system/signal.ts';
-import { type Ending, unsentPrompts } from './endings.ts';
 import type { SessionFolder } from './session-folder.ts';
 
 export interface SessionContext {
   store: Store;
+  ledger: Ledger;
   log: Log;
   machine: Machine;
   folder: SessionFolder;
@@ -76,6 +79,16 @@ export class Session {
     return this.record.launch.phase !== 'ended';
   }
 
+  /** Those not yet settled, oldest first. */
+  get prompts(): Prompt[] {
+    return this.#context.ledger.open(this.id, 'prompt');
+  }
+
+  /** The launch that a prompt is meant for if it is queued now. Null is the one that a resume will bring. */
+  get nextLaunch(): string | null {
+    return this.isLive ? this.record.launch.id : null;
+  }
+
   get turns(): number {
     return (this.facts && this.#observer?.turns(this.facts)) ?? 0;
   }
@@ -88,13 +101,16 @@ export class Session {
   }
 
   /** Stores an edit of the record before anything acts on it. If it cannot be stored, it is undone. */
-  change(edit: () => void): void {
+  change(edit: () => void, intents?: Intent[]): void {
     const before = structuredClone(this.record);
+    const stored = this.#stored;
     edit();
     try {
-      this.#save();
+      if (intents) this.#context.ledger.intend(intents, () => this.#save());
+      else this.#save();
     } catch (error) {
       Object.assign(this.record, before);
+      this.#stored = stored;
       throw error;
     }
     if (this.record.launch.id !== before.launch.id) this.#openLaunch();
@@ -128,16 +144,17 @@ export class Session {
   }
 
   /** Hooks from after `at` come from something that outlived the CLI. A stop keeps the ending it recorded. */
-  end(ending: Ending | (() => Ending), at = Infinity): void {
+  end(ending: SessionEnd | (() => SessionEnd), at = Infinity): void {
     if (!this.isLive) return;
     const { launch } = this.record;
     this.#journal?.drain((events) => {
-      for (const event of events) if (event.at <= at) this.#observer?.hook(event);
+      for (const event of events) if (event.at <= at) this.#hear(event);
       return false;
     });
-    const { reason, message } = launch.end ?? (typeof ending === 'function' ? ending() : ending);
-    const end = { reason, message, unsent: unsentPrompts(launch) };
-    Object.assign(launch, { phase: 'ended', end, pid: null, firstPrompt: null, queue: [], unconfirmed: [] });
+    const end = launch.end ?? (typeof ending === 'function' ? ending() : ending);
+    // The agent may have changed the branch in a turn that never ended.
+    if (end.reason === 'stopped') this.lookAtBranch();
+    Object.assign(launch, { phase: 'ended', end, pid: null });
     this.#openLaunch();
     if (this.#publish()) this.folder.release(launch.id);
   }
@@ -149,14 +166,18 @@ export class Session {
       return;
     }
     this.#journal.drain((events) => {
-      for (const event of events) this.#observer?.hook(event);
+      for (const event of events) this.#hear(event);
       return this.#publish();
     });
   }
 
   lookAtBranch(): void {
+    const running = this.isLive ? this.record.launch : undefined;
     void readBranch(this.machine, this.record.cwd).then((branch) => {
-      if (branch === this.#branch) return;
+      // A host that is out of reach shows no branch either.
+      const isNews = running && branch !== null && branch !== running.branch;
+      if (isNews) running.branch = branch;
+      else if (branch === this.#branch) return;
       this.#branch = branch;
       this.refresh();
     });
@@ -166,6 +187,10 @@ export class Session {
     this.#closed = true;
     this.#journal?.close();
     clearTimeout(this.#expiry);
+  }
+
+  #hear(event: HookEvent): void {
+    this.#observer?.hook(event);
   }
 
   #notePid(pid: number | null): void {
@@ -229,6 +254,7 @@ export class Session {
   #describe({ state, detail, evidence, limitedDetection }: Assessment): SessionView {
     const { id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort, role } = this.record;
     const { titles, launch, conversation, policy } = this.record;
+    const standings = this.prompts.map((prompt) => standingOf(prompt, launch));
     return {
       ...{ id, projectId, harness, cwd, createdAt, since, finishedAt, model, effort, role },
       ...{ account: this.record.account, persona: this.record.persona?.name ?? null },
@@ -237,7 +263,9 @@ export class Session {
       host: this.machine.host,
       toolsProblem: launch.toolsProblem,
       branch: this.#branch,
-      queued: launch.queue.length,
+      queued: standings.filter((standing) => standing === 'waiting' || standing === 'typing').length,
+      held: standings.filter((standing) => standing === 'held').length,
+      drift: launch.drift,
       pid: launch.pid,
       nativeId: currentId(conversation),
       policy: launch.hooks.policy ?? policy,
@@ -261,14 +289,7 @@ export class Session {
   /** All of the record that a terminal's facts can change. */
   #drawnPart(): string {
     const { state, titles, conversation, launch } = this.record;
-    return JSON.stringify([
-      state,
-      titles,
-      conversation,
-      launch.pid,
-      launch.cameUp,
-      launch.firstPrompt === null,
-    ]);
+    return JSON.stringify([state, titles, conversation, launch.pid, launch.cameUp, launch.awaitsFirstTurn]);
   }
 
   #save(): void {

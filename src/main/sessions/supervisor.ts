@@ -70,7 +70,7 @@ export class Supervisor {
     const { launch } = session.record;
     if (session.isLive) {
       launch.phase = 'stopping';
-      launch.end ??= { reason: 'stopped', message, unsent: [] };
+      launch.end ??= { reason: 'stopped', message };
       session.refresh();
     }
     const survivors = await this.#endProcesses(session);

@@ -1,4 +1,4 @@
-import type { HarnessRegistration, JsonObject, TitleReading } from '@reins/harness-sdk';
+import type { HarnessRegistration, HookReading, JsonObject, TitleReading } from '@reins/harness-sdk';
 import { messageOf } from '../../shared/errors.ts';
 import { nativeId } from '../../shared/names.ts';
 import type { TerminalFacts } from '../keeper/protocol.ts';
@@ -6,6 +6,7 @@ import type { SessionRecord } from '../store/records.ts';
 import { followHook, followTitle } from './conversation.ts';
 import { LeaveWatch, leaveCommandsOf } from './leave-watch.ts';
 import { plainLine } from './plain-text.ts';
+import { promptDigest } from './prompt-digest.ts';
 import { reduceStatus, type Verdict } from './reducer.ts';
 import { WarmUp } from './warm-up.ts';
 
@@ -56,19 +57,20 @@ export class Observer {
   }
 
   /** Seeing the same events again in order, as after a crash, leaves the same record. */
-  hook({ event, payload, at }: HookEvent): void {
+  hook({ event, payload, at }: HookEvent): HookReading | undefined {
     const record = this.#record;
     const { hooks } = record.launch;
     // Some CLIs give a fork an id of their own, which is no switch.
     const namesFork = !hooks.heard && record.conversation.origin.kind === 'fork' && !record.launch.cameUp;
     hooks.heard = true;
     const said = this.#guard('hook', () => this.#harness.observe?.hook?.(event, payload, hooks.subagents));
-    if (!said) return;
+    if (!said) return undefined;
 
     if (said.conversation && nativeId.nullable().safeParse(said.conversation.id).success) {
       const { id } = record.conversation;
       if (id !== null && id !== said.conversation.id && !namesFork)
         record.titles = { user: record.titles.user };
+      if (id !== said.conversation.id) hooks.answered = false;
       record.conversation = followHook(record.conversation, said.conversation, at);
     }
     if (said.reading) {
@@ -77,6 +79,8 @@ export class Observer {
     }
     if (said.prompt !== undefined) {
       hooks.prompts++;
+      hooks.lastPrompt = promptDigest(said.prompt);
+      hooks.answered = false;
       record.titles.prompt ||= plainLine(said.prompt, MAX_TITLE_LENGTH);
     }
     if (said.subagents) {
@@ -84,6 +88,7 @@ export class Observer {
       hooks.seenSubagents = [...new Set([...hooks.seenSubagents, ...said.subagents])].slice(-MAX_SUBAGENTS);
     }
     hooks.policy = said.policy ?? hooks.policy;
+    return said;
   }
 
   /** A count that grows with each turn, from the same source as the state, so the two never disagree. */
@@ -99,7 +104,7 @@ export class Observer {
     const title = this.#readTitle(facts.title);
     if (title) this.#followTitle(title, facts.titleAt);
     const workedInTitle = this.#isOnlyDrawn(facts) && this.#workedInTitle(facts);
-    if (workedInTitle || this.turns(facts) > 0) launch.firstPrompt = null;
+    if (workedInTitle || this.turns(facts) > 0) launch.awaitsFirstTurn = false;
 
     const screen = this.#guard('screen', () => observe?.screen?.(facts)) ?? null;
     if (screen?.state === 'needs-you') this.#dialogAt = now;
@@ -113,7 +118,7 @@ export class Observer {
         dialogAt: this.#dialogAt,
         outputAt: facts.outputAt,
         startedAt: launch.startedAt,
-        awaitsFirstTurn: launch.firstPrompt !== null,
+        awaitsFirstTurn: launch.awaitsFirstTurn,
         announcesItself: launch.hasHooks && !observe?.isReady,
         slowStart: observe?.slowStart && !launch.cameUp,
       },
@@ -124,7 +129,7 @@ export class Observer {
     const beganTurn = (isWorking || workedInTitle) && !this.#wasWorking;
     if (beganTurn) this.#drawnTurns++;
     this.#wasWorking = isWorking;
-    if (isWorking && verdict.evidence !== 'hook') launch.firstPrompt = null;
+    if (isWorking && verdict.evidence !== 'hook') launch.awaitsFirstTurn = false;
     launch.cameUp ||= ['idle', 'working', 'error'].includes(verdict.state);
 
     const hadTurn = beganTurn || facts.turnsStarted > this.#reportedTurns;

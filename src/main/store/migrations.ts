@@ -19,6 +19,16 @@ export const MIGRATIONS: readonly string[] = [
      key TEXT PRIMARY KEY,
      value TEXT NOT NULL
    ) STRICT;
+   CREATE TABLE operations (
+     id TEXT PRIMARY KEY,
+     session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+     key TEXT UNIQUE,
+     input TEXT,
+     settled_at INTEGER,
+     record TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX operations_session ON operations (session_id);
+   CREATE INDEX operations_settled ON operations (settled_at, key);
    CREATE TABLE inbox (
      id TEXT PRIMARY KEY,
      session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,

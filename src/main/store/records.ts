@@ -24,17 +24,14 @@ export interface HookRecord {
   heard: boolean;
   last: { reading: Reading; at: number } | null;
   prompts: number;
+  /** The digest of the latest prompt. */
+  lastPrompt: string | null;
+  /** The answer in the session's folder is the one to that prompt. */
+  answered: boolean;
   subagents: string[];
   /** Recent subagents, whose own conversations the CLI can show but a resume must not open. */
   seenSubagents: string[];
   policy: Policy | null;
-}
-
-export interface QueuedInput {
-  text: string;
-  asTyped: boolean;
-  /** Recorded before the text is typed, so that a crash can never type it twice. */
-  typing: boolean;
 }
 
 /** Where a launch is on its host. This is enough to find it again, without the host's login shell. */
@@ -61,8 +58,8 @@ export interface LaunchRecord {
   pid: number | null;
   /** It has shown some state, so an exit from now on is not a failure to start. */
   cameUp: boolean;
-  /** Kept until the CLI is seen to take it. */
-  firstPrompt: string | null;
+  /** It has a prompt on its command line, and has not been seen to take it. */
+  awaitsFirstTurn: boolean;
   hasHooks: boolean;
   /** Why it runs without hooks, where that was known at launch. */
   hooksProblem: string | null;
@@ -71,9 +68,11 @@ export interface LaunchRecord {
   hooks: HookRecord;
   /** The copies of packs that it was given, which are kept while it runs. */
   packs: string[];
-  queue: QueuedInput[];
-  /** The latest prompts that were typed and not seen to be taken. Their sender may be long gone. */
-  unconfirmed: string[];
+  program: { file: string; stamp: string; version: string | null };
+  /** The last that its folder was seen on while it ran. */
+  branch: string | null;
+  /** What had changed since the launch before it. */
+  drift: string[];
   /** Set from the moment that the end is decided, which for a stop is before it happens. */
   end: SessionEnd | null;
 }

@@ -3,7 +3,7 @@ import type { Project } from '../../shared/model.ts';
 import { openDatabase } from './database.ts';
 import type { SessionRecord } from './records.ts';
 
-/** Each write is one row in one transaction, so no crash can save a part of the state over the whole. */
+/** Each write is a few rows in one transaction, so no crash can save a part of the state over the whole. */
 export class Store {
   readonly #database: DatabaseSync;
 
@@ -70,8 +70,21 @@ export class Store {
 
   /** Returns how many rows it changed. */
   write(durable: boolean, sql: string, values: SQLInputValue[]): number {
-    this.#database.exec(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}`);
+    if (!this.#database.isTransaction)
+      this.#database.exec(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}`);
     return Number(this.#database.prepare(sql).run(...values).changes);
+  }
+
+  /** Makes the writes of `work` one durable write. */
+  transaction<Result>(work: () => Result): Result {
+    this.#database.exec('PRAGMA synchronous = FULL; BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.#database.exec('COMMIT');
+      return result;
+    } finally {
+      if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
+    }
   }
 
   close(): void {

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { ApiMethods } from '../../shared/api.ts';
-import { messageOf, ReinsError } from '../../shared/errors.ts';
+import { asksConsent, messageOf, ReinsError, withAgreement } from '../../shared/errors.ts';
 import type { Session } from '../../shared/model.ts';
 import { api } from '../host/connection.ts';
 import { interruptedSessions, sessionsInOrder, useHost, waitingSessions } from '../host/host-store.ts';
@@ -17,23 +17,32 @@ import {
 import { sizeOfPane } from '../layout/pane-size.ts';
 import { focusPane } from '../ui/focus.ts';
 import { ask, confirmDanger } from '../ui/overlays.ts';
-import { showError } from '../ui/toasts.tsx';
+import { showError, showNote } from '../ui/toasts.tsx';
 
 type LaunchRequest = Omit<ApiMethods['sessions.launch']['params'], 'consent' | 'size'>;
 type Conversation = ApiMethods['sessions.resume']['params']['conversation'];
 
+const CONSENT_QUESTIONS = {
+  'needs-consent': { title: 'This grants more than you asked for', label: 'Agree and start' },
+  drifted: { title: 'Something has changed since this session ran', label: 'Resume anyway' },
+};
+
 export const useResuming = create<{ ids: string[] }>(() => ({ ids: [] }));
 
 /** Gives null if the host wants the user's consent and the user declines. */
-export async function withConsent(start: (consent?: string) => Promise<Session>): Promise<Session | null> {
+export async function withConsent(
+  start: (consent?: string) => Promise<Session>,
+  consent?: string,
+): Promise<Session | null> {
   try {
-    return await start();
+    const session = await start(consent);
+    for (const change of session.drift) if (!consent?.includes(change)) showNote(change);
+    return session;
   } catch (error) {
-    if (!(error instanceof ReinsError && error.code === 'needs-consent')) throw error;
-    const agreed = await ask('This grants more than you asked for', error.message, [
-      { id: 'agree', label: 'Agree and start' },
-    ]);
-    return agreed && start(error.message);
+    if (!asksConsent(error)) throw error;
+    const { title, label } = CONSENT_QUESTIONS[error.code];
+    const agreed = await ask(title, error.message, [{ id: 'agree', label }]);
+    return agreed && withConsent(start, withAgreement(consent, error));
   }
 }
 

@@ -1,7 +1,6 @@
 import type { Session, SessionEnd } from '../../shared/model.ts';
 import { shortcutOf } from '../commands/run.ts';
 import { harnessOf, useHost } from '../host/host-store.ts';
-import { CopyButton } from '../ui/copy-button.tsx';
 import { showError } from '../ui/toasts.tsx';
 import { removeSession, resumeSession, useResuming } from './actions.ts';
 
@@ -26,19 +25,6 @@ export function EndedBar({ session, end }: { session: Session; end: SessionEnd }
           {resumable ? 'Resume' : 'Restart'}
         </button>
       </div>
-      {end.unsent.length > 0 && (
-        <section className="ended-unsent" aria-label="Prompts that never reached the CLI">
-          <small>Never reached the CLI:</small>
-          {[...new Set(end.unsent)].map((text) => (
-            <div key={text} className="code-line">
-              <code className="truncate" title={text}>
-                {text}
-              </code>
-              <CopyButton text={text} label="Copy the prompt" />
-            </div>
-          ))}
-        </section>
-      )}
     </footer>
   );
 }

@@ -18,7 +18,7 @@ function replay(name, { reports }) {
     titles: {},
     conversation: recordConversation(harness, { kind: 'pick' }, 0),
     // Long ago, so that the grace for a slow start is over.
-    launch: { startedAt: -60_000, firstPrompt: null, hasHooks: true, hooksProblem: null, hooks },
+    launch: { startedAt: -60_000, awaitsFirstTurn: false, hasHooks: true, hooksProblem: null, hooks },
   };
   const observer = new Observer(harness, record);
   const mirror = new Mirror({ cols, rows }, PALETTES.dark, () => {});

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { Ledger } from '../../ledger/ledger.ts';
 import { Session } from '../../sessions/session.ts';
 import { factsOf, recordOf, toy } from '../../status/__tests__/toy.ts';
 import { InputQueue } from '../input-queue.ts';
@@ -8,8 +9,11 @@ const PASTED = '\x1b[200~hello\x1b[201~';
 /** A session on a scripted terminal. `react` gets each write, and gives the next screen. */
 function start(input, react) {
   const harness = toy({}, input);
-  const context = { harness, log() {}, store: { saveSession() {} }, folder: { spool: () => '/nowhere' } };
-  const session = new Session(recordOf(), context);
+  const store = { saveSession() {}, write() {}, rows: () => [], transaction: (work) => work() };
+  const ledger = new Ledger(store);
+  const context = { harness, log() {}, store, ledger, folder: { spool: () => '/nowhere' } };
+  const session = new Session(recordOf(), { ...context, machine: { host: null } });
+  ledger.changed.on(() => session.refresh());
   onTestFinished(() => session.close());
   const terminal = { writes: [], revision: 0 };
   const draw = (text) => {
@@ -25,7 +29,9 @@ function start(input, react) {
   };
   session.keeper = { rpc: { call } };
   draw('> ▮');
-  return { session, writes: terminal.writes, queue: new InputQueue(session, harness.input, () => {}) };
+  const queue = new InputQueue(session, harness.input, context);
+  const send = (text, asTyped) => queue.outcomeOf(queue.add(text, { asTyped }));
+  return { session, writes: terminal.writes, queue: { send } };
 }
 
 test('Enter follows the drawn paste, and a turn too short to see still counts as delivered', async () => {

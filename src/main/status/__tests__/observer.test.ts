@@ -25,7 +25,7 @@ test('a launch without hooks waits for none and misses none', () => {
 });
 
 test('a turn that shows only in a title already replaced is counted once, and saves the conversation', () => {
-  const { see, record } = watch(toy({ title }), { firstPrompt: 'hello' });
+  const { see, record } = watch(toy({ title }), { awaitsFirstTurn: true });
   const recentTitles = ['idle', 'working', 'idle'].map((text, at) => ({ text, at }));
   see('> ▮', { title: 'idle', recentTitles: recentTitles.slice(0, 1) });
   expect(record.conversation.saved).toBe(false);
@@ -33,7 +33,7 @@ test('a turn that shows only in a title already replaced is counted once, and sa
   expect(see('> ▮', { title: 'idle', recentTitles })).toMatchObject({ state: 'idle', turns: 1 });
   expect(record).toMatchObject({
     conversation: { saved: true, unwatched: false },
-    launch: { firstPrompt: null },
+    launch: { awaitsFirstTurn: false },
   });
 });
 

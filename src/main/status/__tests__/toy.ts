@@ -27,8 +27,7 @@ export const recordOf = (launch = {}, conversation = {}) => ({
     ...conversation,
   },
   launch: {
-    ...{ id: 'launch', phase: 'running', startedAt: -100_000, cameUp: false, firstPrompt: null, queue: [] },
-    unconfirmed: [],
+    ...{ id: 'launch', phase: 'running', startedAt: -100_000, cameUp: false, awaitsFirstTurn: false },
     hasHooks: false,
     hooksProblem: null,
     hooks: { heard: false, last: null, prompts: 0, subagents: [], seenSubagents: [], policy: null },
