@@ -1,9 +1,10 @@
 import { hash, randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { answerTo, ask } from '../support/mock-model/script.ts';
 import { expect, test } from '../support/playwright.ts';
 import { startRemote } from '../support/sshd.ts';
+import { until } from '../support/until.ts';
 import { dropFiles } from './terminal-driver.ts';
 import { windowOf } from './window-driver.ts';
 
@@ -91,20 +92,22 @@ test('a user signs in to a host, works there with real agents, and resumes them'
     await ui.openTerminal();
     const [picture, bytes] = [join(world.home, 'my shot.png'), randomBytes(300_000)];
     writeFileSync(picture, bytes);
-    remote.sh('mkdir -p .cache/reins; touch .cache/reins/pasted');
-    await page.keyboard.type('echo >~/dropped ');
-    await dropFiles(page, [picture]);
-    await expect(page.locator('.toasts')).toContainText('my shot.png could not be saved on box');
-    remote.sh('rm .cache/reins/pasted');
-    await dropFiles(page, [picture]);
-    await expect(ui.focusedPane).toContainText('my-shot.png');
-    await page.keyboard.press('Enter');
-    await expect
-      .poll(() => remote.sh('cat dropped 2>/dev/null || :'))
-      .toMatch(/^\/home\/dev\/\S+-my-shot\.png$/);
-    expect(remote.sh('file=$(cat dropped); stat -c %a "$file"; sha256sum <"$file"')).toBe(
-      `600\n${hash('sha256', bytes)}  -`,
-    );
+    /** What the remote shell is given by a drop. */
+    async function drop(name, outcome) {
+      await page.keyboard.type(`echo >~/${name} given `);
+      await dropFiles(page, [picture]);
+      await outcome();
+      await page.keyboard.press('Enter');
+      return until('the shell to run the line', () => remote.sh('cat "$1" 2>/dev/null || :', name));
+    }
+    const given = await drop('first', () => expect(ui.focusedPane).toContainText('my-shot.png'));
+    const path = given.replace('given ', '');
+    const facts = remote.sh('stat -c %a "$1"; sha256sum <"$1"', path);
+    expect(facts).toBe(`600\n${hash('sha256', bytes)}  -`);
+
+    remote.sh('chmod 500 "$1"', dirname(path));
+    const why = /my shot.png could not be saved on box.*Permission denied/;
+    expect(await drop('second', () => expect(page.locator('.toasts')).toContainText(why))).toBe('given');
   });
   expect(remote.logins()).toBe(2);
 
