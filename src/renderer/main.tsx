@@ -9,6 +9,8 @@ import { ErrorBoundary } from './app/notices.tsx';
 import { start } from './app/start.ts';
 
 start();
+// Left to the first layout, the font would come after it, and the page would be laid out twice.
+document.fonts.load('1em "Inter Variable"').catch(() => {});
 createRoot(document.getElementById('root') as HTMLElement).render(
   <ErrorBoundary>
     <App />

@@ -19,6 +19,8 @@ import type { StateFeed, StateSources } from './state-feed.ts';
 
 /** A connection shows a handful of panes, and keeps a few more paused. */
 const MAX_VIEWS = 200;
+/** A keeper that started at once would take a core from the window's first drawing. */
+const KEEPER_DELAY_MS = 250;
 
 /** What only the desktop app can do. */
 export interface Desktop {
@@ -75,7 +77,7 @@ export function createHandlers(
     'state.get': () => feed.state(),
     'state.watch': (_, context) => {
       // Someone is looking, so a launch is likely. A failure is reported to that launch.
-      keepers.current().catch(() => {});
+      setTimeout(() => keepers.current().catch(() => {}), KEEPER_DELAY_MS).unref();
       void parts.catalog.on(null).verifyNew();
       return feed.watch(context);
     },

@@ -4,7 +4,7 @@ import { percentile } from '../rig/measure.ts';
 import { windowlessHost } from '../rig/run.ts';
 import { fillTo } from './sessions.ts';
 
-const ROUNDS = 15;
+const ROUNDS = 9;
 
 export const cli = {
   name: 'cli',

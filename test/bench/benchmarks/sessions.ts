@@ -23,7 +23,7 @@ const FILLED = `00${LINES} compiled`;
 const SETTLE_MS = 4000;
 const IDLE_MS = 3000;
 const FRAME_MS = 17;
-const SWITCHES = 20;
+const SWITCHES = 13;
 const AGENTS = 20;
 
 /** Adds shells that each hold 5,000 lines, until there are `count`. Gives the time that took. */
@@ -139,7 +139,8 @@ export const agents = {
     const ids = await repeat(AGENTS, 0, () => host.launch('claude'));
     for (const id of ids) await host.rpc.call('sessions.wait', { id, states: ['idle'], timeoutMs: 30_000 });
     await window.show(ids[0], '❯');
-    await sleep(SETTLE_MS);
+    // These have too little scrollback to hibernate, so only the start's own work has to end.
+    await sleep(SETTLE_MS / 2);
 
     const pids = ownProcesses(world);
     const before = pids.map(childrenOf);

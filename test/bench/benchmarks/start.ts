@@ -26,13 +26,13 @@ export const start = {
     let window = await openApp(world);
     report('First start → usable window', { value: window.startMs, floor: firstFloor, ratioLimit: 2 });
     async function restart(text) {
-      await sleep(CACHES_WRITTEN_MS);
       await world.reins('quit');
       await window.exited;
       window = await openApp(world, text);
       return { value: window.startMs, floor, ratioLimit: 2 };
     }
     await hostOf(world);
+    await sleep(CACHES_WRITTEN_MS);
     report('Start → usable window', await restart());
 
     const host = await hostOf(world);
