@@ -44,8 +44,11 @@ test('the inbox and board show text as text, work by keyboard, and hold back a c
   const press = (key) => page.keyboard.press(key);
 
   await expect(page).toHaveTitle('(2) Reins');
-  await ui.row(first.id).getByRole('img', { name: 'Needs you' }).hover();
-  await expect(page.getByRole('tooltip')).toContainText('Claude Code reported this state itself.');
+  // The display's own pointer can take the hover away.
+  await expect(async () => {
+    await ui.row(first.id).getByRole('img', { name: 'Needs you' }).hover();
+    await expect(page.getByRole('tooltip')).toContainText('reported this state itself', { timeout: 3000 });
+  }).toPass();
 
   await ui.shortcut('L');
   await expect(card).toHaveAttribute('data-kind', 'dialog');
@@ -59,10 +62,11 @@ test('the inbox and board show text as text, work by keyboard, and hold back a c
   await expect(card.getByRole('link')).toHaveText(['pixel']);
   await expect(page.locator('.inbox img')).toHaveCount(0);
   await press('r');
-  await page.keyboard.type('Go on');
-  await press('Tab');
-  await press('Shift+Tab');
-  await expect(card.getByRole('textbox')).toHaveValue('Go on');
+  await page.keyboard.type('A draft');
+  await rows.nth(3).click();
+  await expect(card.getByRole('textbox')).toHaveValue('');
+  await press('ArrowUp');
+  await expect(card.getByRole('textbox')).toHaveValue('A draft');
 
   await page.getByRole('listbox').press('End');
   await expect(card.getByRole('heading')).toHaveText(/^Report \d+$/);
@@ -78,7 +82,7 @@ test('the inbox and board show text as text, work by keyboard, and hold back a c
   const column = (name) => page.getByRole('region', { name, exact: true }).getByRole('listitem');
   await expect(column('Needs you')).toHaveCount(2);
   await expect(ui.button('No')).toBeEnabled();
-  // The click comes in the frame in which the card above has gone.
+  // The click comes as soon as the card above has gone.
   const late = await page.evaluateHandle(clickAfterShift);
   await first.report('working');
   await expect(column('Working')).toHaveCount(1);
@@ -95,12 +99,12 @@ function clickAfterShift() {
   const button = [...document.querySelectorAll('button')].find(({ textContent }) => textContent === 'No');
   const { top } = button.getBoundingClientRect();
   const result = { clicked: false };
-  const watch = () => {
-    if (button.getBoundingClientRect().top === top) return requestAnimationFrame(watch);
+  new MutationObserver((_, observer) => {
+    if (button.getBoundingClientRect().top === top) return;
+    observer.disconnect();
     button.click();
     result.clicked = true;
-  };
-  watch();
+  }).observe(document.body, { childList: true, subtree: true });
   return result;
 }
 

@@ -52,7 +52,8 @@ test('dialogs, turns and errors each make one item, across a crash of the host',
   const reply = { id: finished.id, answer: { action: 'reply', text: 'two' } };
   await api.call('inbox.answer', reply);
   await expect(api.call('inbox.answer', reply)).rejects.toThrow('answered with the reins command');
-  expect((await agent.seen()).prompts).toEqual(['one', 'two']);
+  await expect.poll(async () => (await agent.seen()).prompts).toEqual(['one', 'two']);
+  await world.reins.wait(agent.id, 'working');
 
   await api.call('inbox.look', { sessions: [agent.id] });
   await agent.report('error');
@@ -74,7 +75,15 @@ test('scripts follow, explain and answer, and an agent cannot answer', async ({ 
     .poll(() => lines[0])
     .toMatchObject({ type: 'snapshot', sessions: [{ id: agent.id }], items: [] });
 
+  const finishTurn = async () => {
+    await expect
+      .poll(() => lines.findLast(({ session }) => session?.id === agent.id)?.session.state)
+      .toBe('working');
+    await agent.finish();
+  };
+  await agent.behave('hold');
   await agent.submit('one');
+  await finishTurn();
   await expect.poll(() => lines.find(({ type }) => type === 'item')?.item.content.kind).toBe('finished');
   const { id } = lines.find(({ type }) => type === 'item').item;
   expect(await reins('explain', agent.id)).toMatch(
@@ -92,6 +101,7 @@ test('scripts follow, explain and answer, and an agent cannot answer', async ({ 
   const shell = await reins.run('shell');
   await reins.send(shell, `'${REINS}' answer ${id} reply --two`);
   await expect.poll(async () => (await agent.seen()).prompts).toEqual(['one', '--two']);
+  await finishTurn();
   await expect.poll(() => lines.filter(({ item }) => item && !item.settled)).toHaveLength(2);
   expect(lines.filter(({ type }) => type === 'item-removed')).toMatchObject([{ id }]);
 

@@ -8,7 +8,7 @@ import { lazily } from '../ui/lazily.tsx';
 
 const Markdown = lazily(async () => (await import('./markdown.tsx')).Markdown);
 
-const SCREEN_ROWS = 16;
+const SCREEN_ROWS = 12;
 /** A CLI can announce a dialog before it has drawn it. */
 const DRAW_MS = 400;
 /** A longer edit is shown whole too, without colours. */
