@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { addAccountCommands } from './account-commands.ts';
 import { addAttachCommand } from './attach/command.ts';
+import { addCompletionCommands } from './completion.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { addEventsCommand } from './events-command.ts';
 import { Exit } from './exit.ts';
@@ -45,6 +46,7 @@ for (const add of [
   addPackCommands,
   addHarnessCommands,
   addHostCommands,
+  addCompletionCommands,
 ])
   add(program);
 
