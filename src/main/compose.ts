@@ -39,6 +39,7 @@ import { outsideAnySession } from './system/session-env.ts';
 import { createTerminalFileHandlers } from './terminal-files/handlers.ts';
 import { RemoteSessions } from './tmux/remote-sessions.ts';
 import { ViewHub } from './views/view-hub.ts';
+import { WebAccess } from './web/web-access.ts';
 
 export interface HostOptions {
   data: DataFolder;
@@ -56,8 +57,7 @@ export interface Host {
   inbox: Inbox;
   sessions: SessionList;
   settings: SettingsFile;
-  /** Returns the browser address. */
-  serve(port: number, host: string): Promise<string>;
+  web: WebAccess;
   quit(stopAll: boolean): Promise<void>;
 }
 
@@ -109,17 +109,6 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const gate = new Gate();
   relayCallbacks(keepers, sessions, version, log);
 
-  let address: Promise<string> | undefined;
-  const serve = (port: number, host: string) => {
-    address ??= import('./web/web-server.ts')
-      .then(({ startWebServer }) => startWebServer({ gate, connect }, port, host))
-      .catch((error) => {
-        address = undefined;
-        throw error;
-      });
-    return address;
-  };
-
   let leaving = false;
   const quit = async (stopAll: boolean) => {
     if (stopAll) await Promise.all(sessions.live().map((session) => lifecycle.stop(session)));
@@ -139,8 +128,14 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const inputs = new InputQueues(sessions, { history: history.reader, ledger, log });
   const viewHub = new ViewHub(keepers);
   const parts = { ...sources, home: data.root, desktop, feed, inputs, keepers, lifecycle, store, viewHub };
+  const web = new WebAccess({
+    gate,
+    connect: (...caller) => connect(...caller),
+    changed: () => feed.broadcast('webChanged', null),
+  });
   const handlers = {
-    ...createHandlers({ ...parts, serve, quit }),
+    ...createHandlers({ ...parts, quit }),
+    ...web.handlers,
     ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
     ...createTerminalFileHandlers(sources, machines, remotes.leftovers),
     ...history.handlers,
@@ -149,10 +144,10 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     ...createLedgerHandlers({ history: history.reader, sessions }),
     ...serveInbox({ inbox, inputs, sessions, log }),
   };
-  const connect = connector(gate, handlers, log);
+  const connect: Connect = connector(gate, handlers, log);
 
   void login.refresh();
   await supervisor.start();
   const commands = await listenForCommands(data.hostSocket, connect);
-  return { gate, connect, feed, inbox, sessions, settings, serve, quit };
+  return { gate, connect, feed, inbox, sessions, settings, web, quit };
 }

@@ -16,10 +16,10 @@ async function main([port, address]: string[]): Promise<void> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void host.quit(false));
   if (!web) return console.log('ready');
 
-  if (host) return console.log(`Reins is at ${await host.serve(web.port, web.host)}`);
+  if (host) return console.log(`Reins is at ${await host.web.start(web.port, web.host)}`);
   const desktop = await connectToHost(data);
   if (!desktop) throw new Error('The desktop app closed just now. Try again.');
-  console.log(`The desktop app is serving Reins at ${(await desktop.rpc.call('host.serve', web)).url}`);
+  console.log(`The desktop app is serving Reins at ${(await desktop.rpc.call('web.start', web)).url}`);
   desktop.socket.end();
 }
 

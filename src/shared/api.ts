@@ -11,6 +11,7 @@ import { effortName, modelName } from './names.ts';
 import { REMOTE_API, type RemoteEvents } from './remote-api.ts';
 import type { TerminalFrame } from './terminal/stream.ts';
 import { TERMINAL_API } from './terminal-api.ts';
+import { WEB_API, type WebEvents } from './web-api.ts';
 
 export { MAX_PROMPT_BYTES } from './api-method.ts';
 
@@ -25,11 +26,7 @@ const policy = z.enum(POLICIES);
 /** Chosen by the caller, and unique within its connection. */
 const view = z.int().nonnegative();
 
-/**
- * Every call that the window, a browser or the `reins` command can make. A session is named by its id or
- * a unique start of it, and a project by its id or name.
- */
-export const API = {
+export const CORE_API = {
   /** Returns the whole state. From then on the connection receives every change as an event. */
   'state.watch': method<HostState>()({}),
   'state.get': method<HostState>()({}),
@@ -42,8 +39,6 @@ export const API = {
   }>()({}),
   /** Agents go on unless `stopAll` is set. */
   'host.quit': method()({ stopAll: z.boolean() }),
-  /** Starts the browser interface if it is off, and returns its address with the token. */
-  'host.serve': method<{ url: string }>()({ port: z.int().min(0).max(65535), host: id }),
 
   /** Only with the desktop app: the system's folder dialog. */
   'desktop.pickFolder': method<string | null>()({}),
@@ -134,8 +129,16 @@ export const API = {
   /** The desktop app and the browser each have their own layout. */
   'layout.get': method<Layout | null>()({}),
   'layout.set': method()({ layout: layoutSchema }),
+};
 
+/**
+ * Every call that the window, a browser or the `reins` command can make. A session is named by its id or
+ * a unique start of it, and a project by its id or name.
+ */
+export const API = {
+  ...CORE_API,
   ...CONFIG_API,
+  ...WEB_API,
   ...HISTORY_API,
   ...INBOX_API,
   ...LEDGER_API,
@@ -150,7 +153,7 @@ export type ApiMethods = {
   [Name in ApiName]: { params: z.input<(typeof API)[Name]['input']>; result: (typeof API)[Name]['result'] };
 };
 
-export interface ApiEvents extends InboxEvents, HistoryEvents, LedgerEvents, RemoteEvents {
+export interface ApiEvents extends WebEvents, InboxEvents, HistoryEvents, LedgerEvents, RemoteEvents {
   /** The parts of the state that changed, other than sessions. */
   state: Partial<Omit<HostState, 'sessions'>>;
   /** A new or changed session. */

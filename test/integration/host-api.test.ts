@@ -56,8 +56,10 @@ test('the browser API needs the token, our host name and our origin', async ({ w
   await expect(open(token, { origin: 'http://other.test', host: 'other.test' })).rejects.toThrow(/401/);
 
   const socket = await open(token, { origin: url.origin });
-  socket.send(JSON.stringify({ id: 1, method: 'host.serve', params: { port: 0, host: 'localhost' } }));
-  expect(JSON.parse((await once(socket, 'message'))[0]).error.message).toMatch(/from a browser/);
+  for (const method of ['web.status', 'web.revoke', 'web.stop']) {
+    socket.send(JSON.stringify({ id: 1, method, params: {} }));
+    expect(JSON.parse((await once(socket, 'message'))[0]).error.message).toMatch(/from a browser/);
+  }
 
   const status = async (path, headers) => {
     const [response] = await once(get({ host: url.hostname, port: url.port, path, headers }), 'response');
@@ -68,7 +70,13 @@ test('the browser API needs the token, our host name and our origin', async ({ w
   expect(await status('/../main/cli.cjs')).toBe(404);
   expect(await status('/api', { authorization: `Bearer ${token}` })).toBe(204);
   expect(await status('/api')).toBe(401);
-  expect(await world.reins.serve()).not.toContain(token);
+
+  const closed = once(socket, 'close');
+  const renewed = new URL(await world.reins('serve', '--revoke')).hash.replace('#token=', '');
+  await closed;
+  await expect(open(token, { origin: url.origin })).rejects.toThrow(/401/);
+  await open(renewed, { origin: url.origin });
+  expect(await world.reins.serve()).not.toContain(renewed);
 });
 
 test("an agent's token opens its own session's tools, through a host crash and until it ends", async ({

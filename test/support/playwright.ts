@@ -6,6 +6,9 @@ import { worldFixture } from './world.ts';
 
 export { expect } from '@playwright/test';
 
+/** Options for `newPage`. */
+export const PHONE = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
+
 export const test = base.extend({
   world: worldFixture,
 
@@ -30,14 +33,19 @@ export const test = base.extend({
   /** The app, already open: `{ app, page }`. */
   desktop: async ({ openApp }, use) => use(await openApp()),
 
-  /** The address that `reins serve` prints, open in the system's Chromium: `{ page, url }`. */
-  served: async ({ world }, use) => {
+  /** The system's Chromium. */
+  systemBrowser: async ({}, use) => {
     requires(test, 'chromium');
-    const url = await world.reins.serve();
     const browser = await chromium.launch({ executablePath: findProgram('chromium') });
-    const page = await browser.newPage();
+    await use(browser);
+    await browser.close();
+  },
+
+  /** The address that `reins serve` prints, open in that browser: `{ page, url }`. */
+  served: async ({ world, systemBrowser }, use) => {
+    const url = await world.reins.serve();
+    const page = await systemBrowser.newPage();
     await page.goto(url);
     await use({ page, url });
-    await browser.close();
   },
 });

@@ -17,6 +17,10 @@ export interface CallContext {
   emit<Name extends keyof ApiEvents>(event: Name, data: ApiEvents[Name]): void;
 }
 
+export function refuseBrowser({ caller }: CallContext): void {
+  if (caller === 'browser') throw new ReinsError('refused', 'This cannot be done from a browser.');
+}
+
 type Answer<Result> = [Result] extends [null] ? void | Promise<void> : Result | Promise<Result>;
 
 export type Handlers = {

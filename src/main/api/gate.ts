@@ -13,10 +13,17 @@ export type Caller = Credentials['via'];
 
 /** The one check between any caller and the API. */
 export class Gate {
-  /** Made for this run, and never stored. */
-  readonly browserToken = newToken();
-  readonly #tokenHash = hashToken(this.browserToken);
+  #browserToken = newToken();
   readonly #hostNames = new Set(['localhost']);
+
+  /** Made for this run, and never stored. */
+  get browserToken(): string {
+    return this.#browserToken;
+  }
+
+  renewBrowserToken(): void {
+    this.#browserToken = newToken();
+  }
 
   allowHostName(name: string): void {
     this.#hostNames.add(name.toLowerCase());
@@ -47,7 +54,7 @@ export class Gate {
         if (!this.acceptsHost(host)) return 'Reins does not answer to that host name.';
         if (origin !== undefined && URL.parse(origin)?.host !== host)
           return 'A page from another origin may not call Reins.';
-        return matchesToken(token, this.#tokenHash)
+        return matchesToken(token, hashToken(this.#browserToken))
           ? undefined
           : 'The token is wrong. Open the address that "reins serve" printed.';
       }

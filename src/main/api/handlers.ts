@@ -1,11 +1,6 @@
-import type { CONFIG_API } from '../../shared/config-api.ts';
+import type { CORE_API } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
-import type { HISTORY_API } from '../../shared/history-api.ts';
-import type { INBOX_API } from '../../shared/inbox-api.ts';
 import { layoutSchema } from '../../shared/layout.ts';
-import type { LEDGER_API } from '../../shared/ledger-api.ts';
-import type { REMOTE_API } from '../../shared/remote-api.ts';
-import type { TERMINAL_API } from '../../shared/terminal-api.ts';
 import type { InputQueues } from '../input/input-queues.ts';
 import type { KeeperPool } from '../keepers/keeper-pool.ts';
 import type { Machines } from '../machines/machines.ts';
@@ -14,10 +9,10 @@ import { readSession, waitForState } from '../sessions/queries.ts';
 import { plainLine } from '../status/plain-text.ts';
 import type { Store } from '../store/store.ts';
 import type { ViewHub } from '../views/view-hub.ts';
-import type { CallContext, Handlers } from './connection.ts';
+import { type CallContext, type Handlers, refuseBrowser } from './connection.ts';
 import type { StateFeed, StateSources } from './state-feed.ts';
 
-/** A connection shows a handful of panes, and keeps a few more paused. */
+/** A connection shows a handful of panes. */
 const MAX_VIEWS = 200;
 /** A keeper that started at once would take a core from the window's first drawing. */
 const KEEPER_DELAY_MS = 250;
@@ -38,27 +33,13 @@ export interface HandlerParts extends StateSources {
   machines: Machines;
   store: Store;
   viewHub: ViewHub;
-  serve(port: number, host: string): Promise<string>;
   quit(stopAll: boolean): Promise<void>;
 }
 
-export function createHandlers(
-  parts: HandlerParts,
-): Omit<
-  Handlers,
-  keyof (typeof HISTORY_API &
-    typeof CONFIG_API &
-    typeof INBOX_API &
-    typeof LEDGER_API &
-    typeof REMOTE_API &
-    typeof TERMINAL_API)
-> {
+export function createHandlers(parts: HandlerParts): Pick<Handlers, keyof typeof CORE_API> {
   const { feed, keepers, lifecycle, projects, sessions, store } = parts;
-  const local = ({ caller }: CallContext) => {
-    if (caller === 'browser') throw new ReinsError('refused', 'This cannot be done from a browser.');
-  };
   const desktop = (context: CallContext) => {
-    local(context);
+    refuseBrowser(context);
     if (!parts.desktop) throw new ReinsError('refused', 'This needs the desktop app.');
     return parts.desktop;
   };
@@ -89,10 +70,6 @@ export function createHandlers(
       home: parts.home,
     }),
     'host.quit': ({ stopAll }) => parts.quit(stopAll),
-    'host.serve': async ({ port, host }, context) => {
-      local(context);
-      return { url: await parts.serve(port, host) };
-    },
 
     'desktop.pickFolder': (_, context) => desktop(context).pickFolder(),
     'desktop.show': ({ project }, context) => {

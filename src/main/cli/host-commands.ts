@@ -8,9 +8,9 @@ import { type HostClient, quitHost } from '../system/host-client.ts';
 import { outsideAnySession } from '../system/session-env.ts';
 import { fullAddress } from './current-project.ts';
 import { findDesktopRuntime } from './desktop-runtime.ts';
-import { anyHost, runningHost, withAnyHost } from './host.ts';
+import { anyHost, runningHost, withAnyHost, withHost } from './host.ts';
 import { withLogin } from './login.ts';
-import { printJson, printTable, remark } from './output.ts';
+import { print, printJson, printTable, remark } from './output.ts';
 import { becomeProcess, hostCommand, ROOT } from './runtime.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -28,7 +28,9 @@ export function addHostCommands(program: Command): void {
     .description('run without a window, and print the address for a browser')
     .option('--port <number>', 'the port to listen on; 0 takes a free one', parsePort, 0)
     .option('--host <address>', 'the address to listen on', LOOPBACK)
-    .action(({ port, host }: { port: number; host: string }) => {
+    .option('--revoke', 'disconnect every browser from the running Reins, and print its new address')
+    .action(async ({ port, host, revoke }: { port: number; host: string; revoke?: boolean }) => {
+      if (revoke) return print((await withHost((api) => api.call('web.revoke', {}))).url);
       if (![LOOPBACK, '::1', 'localhost'].includes(host)) {
         remark('This connection is not encrypted, and its token gives a shell. Prefer an ssh tunnel.');
       }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { WEB_PROTOCOL, WEB_SOCKET_PATH } from '../../shared/bridge.ts';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
@@ -11,15 +11,22 @@ import { bearerToken } from '../system/tokens.ts';
 import { staticFile } from './static-files.ts';
 
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
-const WILDCARDS = ['0.0.0.0', '::'];
 
 export interface WebParts {
   gate: Gate;
   connect: Connect;
+  changed(): void;
 }
 
-/** Returns the address. The token rides in its fragment, which reaches no server, log or cookie. */
-export async function startWebServer(parts: WebParts, port: number, host: string): Promise<string> {
+export interface WebServer {
+  host: string;
+  port: number;
+  browsers(): number;
+  disconnectAll(): void;
+  close(): void;
+}
+
+export async function startWebServer(parts: WebParts, port: number, host: string): Promise<WebServer> {
   const { gate } = parts;
   const server = createServer((request, response) => void answerRequest(parts, request, response));
   const sockets = new WebSocketServer({
@@ -33,7 +40,7 @@ export async function startWebServer(parts: WebParts, port: number, host: string
     },
   });
   server.on('upgrade', (request, socket, head) =>
-    sockets.handleUpgrade(request, socket, head, (client) => converse(parts.connect, client, request)),
+    sockets.handleUpgrade(request, socket, head, (client) => converse(parts, client, request)),
   );
 
   try {
@@ -42,8 +49,15 @@ export async function startWebServer(parts: WebParts, port: number, host: string
     throw new ReinsError('refused', `Reins cannot listen on ${host} port ${port}: ${messageOf(error)}`);
   }
   gate.allowHostName(host);
-  const shown = WILDCARDS.includes(host) ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host;
-  return `http://${shown}:${(server.address() as AddressInfo).port}/#token=${gate.browserToken}`;
+  return {
+    host,
+    port: (server.address() as AddressInfo).port,
+    browsers: () => sockets.clients.size,
+    disconnectAll() {
+      for (const client of sockets.clients) client.terminate();
+    },
+    close: () => server.close().closeAllConnections(),
+  };
 }
 
 function credentials({ headers }: IncomingMessage, token: string): Credentials {
@@ -82,11 +96,13 @@ async function answerRequest(
   response.writeHead(status, headers).end(body);
 }
 
-function converse(connect: Connect, client: WebSocket, request: IncomingMessage): void {
+function converse({ connect, changed }: WebParts, client: WebSocket, request: IncomingMessage): void {
   const connection = connect(socketCredentials(request), (message) =>
     client.bufferedAmount > MAX_UNREAD_BYTES ? client.terminate() : client.send(JSON.stringify(message)),
   );
   client.on('message', (data) => {
+    // Messages that were on their way when access was revoked.
+    if (client.readyState !== client.OPEN) return;
     let message: unknown;
     try {
       message = JSON.parse(String(data));
@@ -96,5 +112,9 @@ function converse(connect: Connect, client: WebSocket, request: IncomingMessage)
     connection.receive(message);
   });
   // Every error is followed by `close`.
-  client.on('error', () => {}).on('close', connection.close);
+  client
+    .on('error', () => {})
+    .on('close', connection.close)
+    .on('close', changed);
+  changed();
 }

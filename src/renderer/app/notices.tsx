@@ -31,7 +31,8 @@ export function ConnectionNotice({ status }: { status: ConnectionStatus }) {
       title={status === 'no-token' ? 'This address has no token' : 'This token is not valid'}
     >
       <p>
-        Open the whole address that <code>reins serve</code> prints. Its token changes each time Reins starts.
+        Open the whole address from the app's Settings, or from <code>reins serve</code>. Its token changes
+        each time Reins starts, and when access is revoked.
       </p>
     </Notice>
   );

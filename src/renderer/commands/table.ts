@@ -31,6 +31,7 @@ import {
   Rows2,
   Search,
   Settings,
+  Smartphone,
   Square,
   SquareKanban,
   SquareTerminal,
@@ -44,13 +45,14 @@ import {
 import type { Project, Session } from '../../shared/model.ts';
 import { currentScheme } from '../app/theme.ts';
 import { openHandOff } from '../history/actions.ts';
-import { api } from '../host/connection.ts';
+import { api, isDesktop } from '../host/connection.ts';
 import { harnessOf, interruptedSessions, useHost, waitingSessions } from '../host/host-store.ts';
 import { openInbox } from '../inbox/actions.ts';
 import { openLauncher, openTerminal } from '../launcher/actions.ts';
 import { canSplit, closePane, selectPane, split, useLayout } from '../layout/layout-store.ts';
 import { growPane, neighbourOf, type Side } from '../layout/tree.ts';
 import * as sessions from '../sessions/actions.ts';
+import { openSettingsAt } from '../settings/page.ts';
 import { focusSidebar } from '../sidebar/sidebar-focus.ts';
 import { resetZoom, zoom } from '../terminal/font.ts';
 import { focusPane } from '../ui/focus.ts';
@@ -277,6 +279,11 @@ const TABLE = {
   },
 
   settings: { title: 'Settings', icon: Settings, key: 'Comma', action: () => () => openDialog('settings') },
+  web: {
+    title: 'Browser and phone access',
+    icon: Smartphone,
+    action: () => isDesktop && (() => openSettingsAt('web')),
+  },
   theme: {
     title: 'Switch between light and dark theme',
     icon: SunMoon,

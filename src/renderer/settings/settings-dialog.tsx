@@ -1,9 +1,10 @@
-import { Blocks, Keyboard, Package, Server, SlidersHorizontal, UserRound } from 'lucide-react';
+import { Blocks, Keyboard, Package, Server, SlidersHorizontal, Smartphone, UserRound } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect } from 'react';
 import { shortcutOf } from '../commands/run.ts';
 import { COMMAND_IDS, COMMANDS } from '../commands/table.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
+import { isDesktop } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
 import { HostSettings } from '../hosts/host-settings.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -13,6 +14,7 @@ import { HarnessesPage } from './harnesses-page.tsx';
 import { PackSettings } from './pack-settings.tsx';
 import { FIRST_PAGE, useSettingsPage } from './page.ts';
 import { PersonaSettings } from './persona-settings.tsx';
+import { WebSettings } from './web-settings.tsx';
 import './settings.css';
 
 interface Page {
@@ -40,6 +42,16 @@ export function SettingsDialog() {
     { id: 'personas', label: 'Personas', icon: <UserRound aria-hidden />, content: <PersonaSettings /> },
     { id: 'packs', label: 'Packs', icon: <Package aria-hidden />, content: <PackSettings /> },
     { id: 'hosts', label: 'Hosts', icon: <Server aria-hidden />, content: <HostSettings /> },
+    ...(isDesktop
+      ? [
+          {
+            id: 'web',
+            label: 'Browser and phone',
+            icon: <Smartphone aria-hidden />,
+            content: <WebSettings />,
+          },
+        ]
+      : []),
     { id: 'harnesses', label: 'Harnesses', icon: <Blocks aria-hidden />, content: <HarnessesPage /> },
     ...harnesses.map((harness) => ({
       id: `harness-${harness.id}`,

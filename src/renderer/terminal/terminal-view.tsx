@@ -1,12 +1,14 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { CopyButton } from '../ui/copy-button.tsx';
+import { touchScreen } from '../ui/media.ts';
 import type { Display } from './display.ts';
 import { FindBar } from './find-bar.tsx';
 import { useFontsReady } from './font.ts';
 import { IS_MAC } from './keys.ts';
 import { releaseDisplay, takeDisplay } from './spare-display.ts';
 import { TerminalMenu } from './terminal-menu.tsx';
+import { TouchKeys } from './touch-keys.tsx';
 import './terminal.css';
 
 interface Props {
@@ -58,14 +60,15 @@ function LoadedView({ sessionId, live, focused, findOpen, onFindClose }: Props) 
     display?.show({ id: sessionId, live });
   }, [display, sessionId, live]);
   useLayoutEffect(() => {
-    if (focused && !findOpen) display?.terminal.focus();
+    if (focused && !findOpen && !touchScreen.matches) display?.terminal.focus();
   }, [display, sessionId, focused, findOpen]);
 
   return (
     <div className="terminal-view">
       <TerminalMenu display={display} live={live}>
-        <div ref={parent} className="terminal-view" />
+        <div ref={parent} className="terminal-box" />
       </TerminalMenu>
+      {display && live && touchScreen.matches && <TouchKeys display={display} />}
       {display && findOpen && <FindBar display={display} onClose={onFindClose} />}
       {display && <Notices display={display} />}
     </div>

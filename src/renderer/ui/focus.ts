@@ -1,3 +1,4 @@
+import { touchScreen } from './media.ts';
 import { isCovered, useOverlays } from './overlays.ts';
 
 let pending: (() => void) | undefined;
@@ -5,7 +6,8 @@ let pending: (() => void) | undefined;
 /** Gives the keyboard to the focused pane's terminal or prompt, once React has drawn the current change. */
 export function focusPane(): void {
   queueMicrotask(() => {
-    if (isCovered(useOverlays.getState())) return;
+    // On a phone the keyboard would cover half of what the user came to read.
+    if (touchScreen.matches || isCovered(useOverlays.getState())) return;
     document.querySelector<HTMLElement>('.pane[data-focused] textarea, .first-run input')?.focus();
   });
 }

@@ -12,3 +12,5 @@ function hookFor(source: EventTarget, event: string, read: () => boolean): () =>
 }
 
 export const useNarrowScreen = hookFor(narrowScreen, 'change', () => narrowScreen.matches);
+
+export const touchScreen = matchMedia('(pointer: coarse)');
