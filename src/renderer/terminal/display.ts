@@ -25,6 +25,7 @@ const MIN_CONTRAST = 4.5;
 const MESSAGE_MS = 4000;
 const OFFER_MS = 20_000;
 const WHEEL_ROWS = 3;
+const MAX_TAP_PIXELS = 10;
 
 interface Notices {
   /** The target under the pointer. */
@@ -149,6 +150,14 @@ export class Display {
     // A pointer comes before a scroll or a selection, which then need not wait.
     for (const name of ['pointermove', 'pointerdown'])
       element.addEventListener(name, () => this.withScrollback());
+    // xterm takes every touch for scrolling, so a tap would never open a phone's keyboard.
+    let downAt = 0;
+    element.addEventListener('pointerdown', ({ clientY }) => {
+      downAt = clientY;
+    });
+    element.addEventListener('pointerup', ({ pointerType, clientY }) => {
+      if (pointerType === 'touch' && Math.abs(clientY - downAt) < MAX_TAP_PIXELS) terminal.focus();
+    });
     const onWheel = ({ deltaY }: WheelEvent) => {
       if (deltaY < 0 && this.view?.lacksScrollback && terminal.modes.mouseTrackingMode === 'none')
         this.withScrollback(() => terminal.scrollLines(-WHEEL_ROWS));
