@@ -13,6 +13,7 @@ export const browser = {
     const workload = LOG.install(world);
     const floor = await (await bareShell(world)).enter(workload.command, END);
     const app = await openShell(world, openBrowser);
+    // After a key, Chromium holds a WebSocket's messages until the next frame, which is most of this time.
     report('Browser: key → echo parsed, p50', { value: await idleEchoTime(app.window) });
     report(`Browser: ${LOG.name} → drawn`, { ...(await play(app, workload)), floor });
     const ids = [];
