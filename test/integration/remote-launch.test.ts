@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
 import { argvOf } from '../support/processes.ts';
 import { LOGIN_SHELLS } from '../support/remote-user.ts';
 import { test } from '../support/vitest.ts';
@@ -23,7 +22,7 @@ test.for(LOGIN_SHELLS)(
     const inherited = Object.entries({ ...MARKERS, CLAUDE_CONFIG_DIR: '/home/dev/.claude' }).map((entry) =>
       entry.join('='),
     );
-    const host = await remoteHost({ skip }, world, {
+    const host = await remoteHost({ skip, expect }, world, {
       shell,
       noisy: true,
       server: [`SetEnv ${inherited.join(' ')}`],
@@ -74,6 +73,7 @@ test.for(LOGIN_SHELLS)(
 test('a key goes to a host only by choice and only into the environment, with packs and tools', async ({
   world,
   skip,
+  expect,
 }) => {
   const key = 'canary-key-of-work';
   world.env.WORK_KEY = key;
@@ -81,7 +81,7 @@ test('a key goes to a host only by choice and only into the environment, with pa
   const binary = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
   const program = world.write('kit/skills/knots/tie', '', 0o755);
   writeFileSync(program, binary);
-  const host = await remoteHost({ skip }, world);
+  const host = await remoteHost({ skip, expect }, world);
   const { remote } = host;
   await world.reins('pack', 'add', join(world.home, 'kit'));
   await world.reins('account', 'add', 'claude', 'work', '--key-env', 'WORK_KEY');
@@ -133,8 +133,9 @@ test('a key goes to a host only by choice and only into the environment, with pa
 test('where forwarding is forbidden the state still works, and the tools say why they are missing', async ({
   world,
   skip,
+  expect,
 }) => {
-  const host = await remoteHost({ skip }, world, { server: ['AllowTcpForwarding no'] });
+  const host = await remoteHost({ skip, expect }, world, { server: ['AllowTcpForwarding no'] });
   const id = await host.launch('claude');
   const agent = host.agent(id);
   expect((await agent.seen()).args.join(' ')).not.toContain('--mcp-config');

@@ -1,15 +1,16 @@
-import { expect } from 'vitest';
 import { test } from '../support/vitest.ts';
 import { killHard } from './fake-agent/index.ts';
 import { remoteHost } from './fake-agent/remote.ts';
 
 const conversation = (number) => `${String(number).padStart(8, '0')}-0000-4000-8000-000000000000`;
 
-test('twenty cuts, some across restarts, leave one process, and everything catches up', async ({
+// Both spend most of their time waiting for ssh's timers.
+test.concurrent('twenty cuts, some across restarts, leave one process, and everything catches up', async ({
   world,
   skip,
+  expect,
 }) => {
-  const host = await remoteHost({ skip }, world);
+  const host = await remoteHost({ skip, expect }, world);
   const { remote } = host;
   const id = await host.launch('claude');
   const agent = host.agent(id);
@@ -56,11 +57,12 @@ test('twenty cuts, some across restarts, leave one process, and everything catch
   expect((await agent.seen()).args.slice(0, 2)).toEqual(['--resume', conversation(20)]);
 });
 
-test('through a stalled link agents run on, and input, exits, stops and removals stay honest', async ({
+test.concurrent('through a stalled link agents run on, and input, exits, stops and removals stay honest', async ({
   world,
   skip,
+  expect,
 }) => {
-  const host = await remoteHost({ skip }, world);
+  const host = await remoteHost({ skip, expect }, world);
   const { remote } = host;
   const ids = await Promise.all([1, 2, 3, 4].map(() => host.launch('claude')));
   const [busy, leaving, stopped, removed] = ids;

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { expect } from 'vitest';
 import { hiddenModes } from '../../src/shared/terminal/internals.ts';
 import { test } from '../support/vitest.ts';
 import { killHard } from './fake-agent/index.ts';
@@ -11,7 +10,7 @@ const numbered = (count, word = 'row') =>
   Array.from({ length: count }, (_, at) => `${word} ${at + 1}`).join('\n');
 
 /** A program that records its input, and prints whatever is written to the FIFO `say`. */
-async function startRecorder(host) {
+async function startRecorder(host, expect) {
   const { remote } = host;
   remote.write('record', 'mkfifo say; stty raw -echo opost; cat 0<>say & echo recording; exec cat >input');
   const id = await host.launch('shell');
@@ -40,11 +39,12 @@ async function startRecorder(host) {
 test('tmux is not noticed: keys, replies, modes and scrollback are those of a local terminal', async ({
   world,
   skip,
+  expect,
 }) => {
   const config = 'set -g status on\nrun-shell "touch ~/config-was-read"\n';
-  const host = await remoteHost({ skip }, world, { before: (remote) => remote.write('.tmux.conf', config) });
+  const host = await remoteHost({ skip, expect }, world, { before: (remote) => remote.write('.tmux.conf', config) });
   const { remote } = host;
-  const { id, say, received } = await startRecorder(host);
+  const { id, say, received } = await startRecorder(host, expect);
   let view = await host.view(id);
 
   const keys = `\x02d\x1b${SHIFT_ENTER}\r\x1b[<0;3;4M\x00é;'"\\\x1b[200~${'漢 paste\n'.repeat(8000)}\x1b[201~`;
@@ -130,8 +130,9 @@ test('tmux is not noticed: keys, replies, modes and scrollback are those of a lo
 test('a flooding pane stalls no other, keeps a bounded log, and ends on its true last screen', async ({
   world,
   skip,
+  expect,
 }) => {
-  const host = await remoteHost({ skip }, world);
+  const host = await remoteHost({ skip, expect }, world);
   const [loud, quiet] = await Promise.all([host.launch('shell'), host.launch('shell')]);
   for (const id of [loud, quiet]) await host.becomes(id, { state: 'idle' });
   const view = await host.view(loud);

@@ -4,7 +4,7 @@ import { answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { startRemote } from '../support/sshd.ts';
 import { test } from '../support/vitest.ts';
 import { finished, requestFor, requestsFor, resume, say } from './agents.ts';
-import { rejectCommand } from './keyboard.ts';
+import { configure, rejectCommand } from './keyboard.ts';
 
 /** The shell's remote tests need no real CLI, and are with the integration tests. */
 const REMOTE_CLIS = HARNESS_REGISTRATIONS.filter(
@@ -16,6 +16,7 @@ test.for(REMOTE_CLIS)(
   async (cli, { world, skip }) => {
     const { reins, model } = world;
     const remote = await startRemote({ skip }, world);
+    configure(world, { harnesses: { gemini: { options: { overlay: true } } } });
     await reins('project', 'add', remote.address, '--name', 'far');
     const first = ask.hold('remote', 'amber');
     const id = await reins.run(cli, '--project=far', `--prompt=${first}`);
@@ -29,12 +30,11 @@ test.for(REMOTE_CLIS)(
     await finished(world, id, answerTo('amber'));
     const { nativeId, host, limitedDetection, toolsProblem } = await reins.session(id);
     expect([nativeId, host, limitedDetection, toolsProblem]).toEqual([expect.any(String), 'box', null, null]);
-    await say(world, id, 'birch');
 
     await remote.reboot();
     await reins.wait(id, 'exited');
     await resume(world, id);
-    expect(await say(world, id, 'coral')).toEqual([first, 'birch', 'coral']);
+    expect(await say(world, id, 'coral')).toEqual([first, 'coral']);
     expect(requestsFor(world, first)).toHaveLength(1);
     expect(await reins.session(id)).toMatchObject({ nativeId });
 

@@ -1,6 +1,7 @@
 import { browser } from './browser.ts';
 import { cli } from './cli.ts';
 import { history } from './history.ts';
+import { remote } from './remote.ts';
 import { agents, sessions, switching } from './sessions.ts';
 import { soak } from './soak.ts';
 import { shell, start } from './start.ts';
@@ -22,6 +23,7 @@ export const BENCHMARKS = [
   agents,
   cli,
   browser,
+  remote,
   history,
   soak,
 ];

@@ -7,7 +7,7 @@ import { bounded, timed } from './measure.ts';
 import { PROMPT, SIZE } from './run.ts';
 
 /** A program in node-pty, driven like a window. Its output is only searched, never parsed or drawn. */
-async function inPty(world, file, args) {
+export async function inPty(world, file, args) {
   const pty = spawn(file, args, { ...SIZE, name: 'xterm-256color', env: world.env, encoding: null });
   let onData = () => {};
   pty.onData((data) => onData(data));

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
 import { createHeadless, historyText, textBelowHistory } from '../../../src/main/keeper/screen.ts';
 import { historyLength } from '../../../src/shared/terminal/internals.ts';
 import { Replica } from '../../../src/shared/terminal/replica.ts';
@@ -12,6 +11,7 @@ const POLL = { interval: 20 };
 
 /** A host with the fake CLI on its interactive PATH and a project, and the calls that tests make of them. */
 export async function remoteHost(context, world, options = {}) {
+  const { expect } = context;
   const remote = await startRemote(context, world, options);
   remote.write('fake.mjs', readFileSync(join(import.meta.dirname, 'cli.mjs')));
   remote.write('bin/claude', '#!/bin/sh\nFAKE_SOCKETS=$HOME exec node "$HOME/fake.mjs" "$@"\n', 0o755);
