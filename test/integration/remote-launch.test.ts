@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { argvOf } from '../support/processes.ts';
 import { LOGIN_SHELLS } from '../support/remote-user.ts';
 import { test } from '../support/vitest.ts';
+import { killHard } from './fake-agent/index.ts';
 import { remoteHost } from './fake-agent/remote.ts';
 
 const FOLDER = `it's a "fol\\der" !! $HOME #{pid} 100% 漢`;
@@ -17,7 +18,7 @@ const callTool = (url, token, title) => `fetch(${JSON.stringify(url)}, {
 
 test.for(LOGIN_SHELLS)(
   'under %s an agent gets its exact launch, and resumes',
-  async (shell, { world, skip }) => {
+  async (shell, { world, skip, expect }) => {
     Object.assign(world.env, MARKERS);
     const inherited = Object.entries({ ...MARKERS, CLAUDE_CONFIG_DIR: '/home/dev/.claude' }).map((entry) =>
       entry.join('='),
@@ -91,7 +92,7 @@ test('a key goes to a host only by choice and only into the environment, with pa
   await world.reins('config', 'set', 'hosts.box.sendKeys', 'true');
   const id = await host.launch('claude', { account: 'work' });
   const { env, args } = await host.agent(id).seen();
-  expect(env.REINS_ACCOUNT_KEY).toBe(key);
+  expect(Object.keys(env).filter((name) => env[name] === key)).toEqual(['REINS_ACCOUNT_KEY']);
 
   const exposed = [
     world.pids().flatMap(argvOf).join(' '),
@@ -123,11 +124,15 @@ test('a key goes to a host only by choice and only into the environment, with pa
       .toBe(title);
   };
   await setsTitle('first');
+  await killHard((await world.reins.status()).pid);
+  await host.restart();
+  await setsTitle('after the app');
   // The old sshd hears nothing of this, and keeps the port.
   remote.proxy.strand();
   await world.killEverything();
   await host.restart();
-  await setsTitle('second');
+  await setsTitle('after everything');
+  expect(await host.session(id)).toMatchObject({ toolsProblem: null });
 });
 
 test('where forwarding is forbidden the state still works, and the tools say why they are missing', async ({

@@ -42,7 +42,9 @@ test('tmux is not noticed: keys, replies, modes and scrollback are those of a lo
   expect,
 }) => {
   const config = 'set -g status on\nrun-shell "touch ~/config-was-read"\n';
-  const host = await remoteHost({ skip, expect }, world, { before: (remote) => remote.write('.tmux.conf', config) });
+  const host = await remoteHost({ skip, expect }, world, {
+    before: (remote) => remote.write('.tmux.conf', config),
+  });
   const { remote } = host;
   const { id, say, received } = await startRecorder(host, expect);
   let view = await host.view(id);
@@ -90,18 +92,20 @@ test('tmux is not noticed: keys, replies, modes and scrollback are those of a lo
   };
   await isWhole(text);
 
-  const { pid, keeperPids } = await world.reins.status();
-  await killHard(pid);
+  await killHard((await world.reins.status()).pid);
   await host.restart();
   view = await host.view(id);
   await isWhole(text);
 
   // With the keeper goes the mirror, which is then drawn from tmux's screen and the log's modes.
-  await killHard(keeperPids[0]);
-  await expect
-    .poll(async () => (await world.reins.status()).keeperPids.filter((each) => each !== keeperPids[0]))
-    .toHaveLength(1);
-  view = await host.view(id);
+  const loseKeeper = async () => {
+    const keepers = async () => (await host.call('host.status', {})).keeperPids;
+    const [old] = await keepers();
+    await killHard(old);
+    await expect.poll(async () => (await keepers()).filter((each) => each !== old)).toHaveLength(1);
+    view = await host.view(id);
+  };
+  await loseKeeper();
   await isWhole(text);
 
   // So is a gap that the log no longer holds.
@@ -115,6 +119,20 @@ test('tmux is not noticed: keys, replies, modes and scrollback are those of a lo
   expect([`${flood}\nover`.endsWith(kept), kept.split('\n').length > 9000]).toEqual([true, true]);
   await isWhole(kept);
 
+  // A full-screen program's screen lies over the rest, with modes of its own.
+  say('\x1b[?1049h\x1b[>1u\x1b[2;5H\x1b[31mfull\x1b[m');
+  await host.shows(id, 'full');
+  await loseKeeper();
+  await expect.poll(() => view.terminal.buffer.active.type).toBe('alternate');
+  const { active } = view.terminal.buffer;
+  await expect
+    .poll(() => [active.cursorX, active.cursorY, active.getLine(1).getCell(4).getFgColor()])
+    .toEqual([8, 1, 1]);
+  expect(hiddenModes(view.terminal).kittyFlags).toBe(1);
+  say('\x1b[<u\x1b[?1049l');
+  await host.shows(id, 'over');
+  await isWhole(kept);
+
   await view.resize({ cols: 100, rows: 30 });
   const { pid: program } = await host.session(id);
   await expect.poll(() => remote.sh('stty size </proc/$1/fd/0', String(program))).toBe('30 100');
@@ -125,6 +143,15 @@ test('tmux is not noticed: keys, replies, modes and scrollback are those of a lo
   await host.call('sessions.send', { id: shell, text: 'tmux new -s mine' });
   await host.shows(shell, '[mine]');
   expect(remote.sh('tmux ls -F "#S"')).toBe('mine');
+
+  // As the manual has it.
+  const byHand = await host.launch('shell');
+  await host.becomes(byHand, { state: 'idle' });
+  await host.call('sessions.send', {
+    id: byHand,
+    text: `tmux -L reins-$(ls ~/.local/state/reins) attach -t reins:${id}`,
+  });
+  await host.shows(byHand, '60000');
 });
 
 test('a flooding pane stalls no other, keeps a bounded log, and ends on its true last screen', async ({

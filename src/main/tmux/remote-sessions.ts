@@ -20,6 +20,7 @@ import { paneFile } from './scripts.ts';
 import { ToolTunnels } from './tool-tunnels.ts';
 
 const INSTALLATION_KEY = 'installation';
+const TUNNEL_RETRY_MS = 30_000;
 /** Output that has waited this many seconds for a slow link is dropped by tmux, and later read from the log. */
 const PAUSE_AFTER_S = 2;
 
@@ -46,6 +47,7 @@ export class RemoteSessions {
   readonly parts: RemoteParts;
   readonly #tunnels: ToolTunnels;
   readonly #holds = new Map<Session, () => void>();
+  readonly #tunnelRetries = new Map<RemoteMachine, NodeJS.Timeout>();
   readonly #upHosts = new Set<string>();
 
   constructor(parts: RemoteParts) {
@@ -146,31 +148,35 @@ export class RemoteSessions {
 
   #linkChanged(machine: RemoteMachine): void {
     const { host, link } = machine;
+    if (link.isUp === this.#upHosts.has(host)) return;
     if (!link.isUp) {
       this.#upHosts.delete(host);
       this.#tunnels.forget(host);
-    } else if (!this.#upHosts.has(host)) {
-      this.#upHosts.add(host);
-      this.leftovers.clearSoon(host);
-      this.#rejoin(machine);
+      return;
     }
+    this.#upHosts.add(host);
+    const sessions = this.#on(host);
+    for (const keeper of new Set(sessions.map(({ keeper }) => keeper))) keeper?.rpc.notify('reach', { host });
+    this.leftovers.clearSoon(host);
+    this.reconnected.emit(sessions);
+    void this.#restoreTunnel(machine);
   }
 
-  /** Tells the keepers that the link is up, and restores the forward. */
-  #rejoin(machine: RemoteMachine): void {
-    const sessions = this.#on(machine.host);
-    this.reconnected.emit(sessions);
-    for (const keeper of new Set(sessions.map(({ keeper }) => keeper)))
-      keeper?.rpc.notify('reach', { host: machine.host });
-    const restore = async () => {
-      const users = sessions.filter(({ record }) => record.launch.remote?.toolsPort);
-      if (users.length === 0) return;
-      const tunnel = await this.openTunnel(machine);
-      for (const session of users) {
-        session.record.launch.toolsProblem = 'problem' in tunnel ? tunnel.problem : null;
-        session.refresh();
-      }
-    };
-    restore().catch((error) => isDisconnection(error) || this.parts.log(`Rejoining ${machine.host}`, error));
+  async #restoreTunnel(machine: RemoteMachine): Promise<void> {
+    clearTimeout(this.#tunnelRetries.get(machine));
+    const users = this.#on(machine.host).filter(({ record }) => record.launch.remote?.toolsPort);
+    // If the link has gone, the next connection does this again.
+    const tunnel = users.length > 0 && (await this.openTunnel(machine).catch(() => undefined));
+    if (!tunnel) return;
+    const problem = 'problem' in tunnel ? tunnel.problem : null;
+    for (const session of users) {
+      session.record.launch.toolsProblem = problem;
+      session.refresh();
+    }
+    if (problem)
+      this.#tunnelRetries.set(
+        machine,
+        setTimeout(() => this.#restoreTunnel(machine), TUNNEL_RETRY_MS).unref(),
+      );
   }
 }

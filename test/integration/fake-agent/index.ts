@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { until } from '../../support/until.ts';
 import { test as base } from '../../support/vitest.ts';
 import { fakeAgent, useOnlyFakeAgent } from './control.ts';
 
@@ -14,7 +14,7 @@ export function isAlive(pid) {
 
 export async function killHard(pid) {
   process.kill(pid, 'SIGKILL');
-  await expect.poll(() => isAlive(pid)).toBe(false);
+  await until('the process to end', () => !isAlive(pid));
 }
 
 /** A world with the fake CLI in place of the real ones. `launch` adds its project and starts an agent there. */

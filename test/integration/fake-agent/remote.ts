@@ -6,8 +6,30 @@ import { Replica } from '../../../src/shared/terminal/replica.ts';
 import { startRemote } from '../../support/sshd.ts';
 import { fakeAgent, hostApi } from './control.ts';
 
-export const SIZE = { cols: 80, rows: 24 };
+const SIZE = { cols: 80, rows: 24 };
 const POLL = { interval: 20 };
+
+let views = 0;
+
+/** A headless view with the window's own logic. */
+export async function openView(api, id) {
+  const view = ++views;
+  const terminal = createHeadless(SIZE);
+  const type = (data) => api.call('terminal.input', { view, data });
+  const replica = new Replica(terminal, type);
+  api.on('terminal', ({ view: to, frame }) => {
+    if (to !== view) return;
+    replica.apply(frame);
+    api.notify('terminal.ack', { view, seq: frame.seq });
+  });
+  await api.call('terminal.attach', { id, view });
+  return {
+    terminal,
+    type,
+    resize: (size) => api.call('terminal.resize', { view, size }),
+    text: () => historyText(terminal, 0, historyLength(terminal)) + textBelowHistory(terminal),
+  };
+}
 
 /** A host with the fake CLI on its interactive PATH and a project, and the calls that tests make of them. */
 export async function remoteHost(context, world, options = {}) {
@@ -19,7 +41,6 @@ export async function remoteHost(context, world, options = {}) {
   await world.reins.ls();
   let api = await hostApi(world);
   await api.call('projects.add', { path: remote.address, name: 'far' });
-  let views = 0;
 
   const call = (method, params) => api.call(method, params);
   const session = async (id) => (await call('state.get', {})).sessions.find((each) => each.id === id);
@@ -51,25 +72,6 @@ export async function remoteHost(context, world, options = {}) {
       api = await hostApi(world);
     },
 
-    /** A headless view with the window's own logic. */
-    async view(id) {
-      const view = ++views;
-      const terminal = createHeadless(SIZE);
-      const type = (data) => call('terminal.input', { view, data });
-      const replica = new Replica(terminal, type);
-      const from = api;
-      from.on('terminal', ({ view: to, frame }) => {
-        if (to !== view) return;
-        replica.apply(frame);
-        from.notify('terminal.ack', { view, seq: frame.seq });
-      });
-      await call('terminal.attach', { id, view });
-      return {
-        terminal,
-        type,
-        resize: (size) => call('terminal.resize', { view, size }),
-        text: () => historyText(terminal, 0, historyLength(terminal)) + textBelowHistory(terminal),
-      };
-    },
+    view: (id) => openView(api, id),
   };
 }

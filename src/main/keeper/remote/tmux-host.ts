@@ -82,13 +82,23 @@ export class TmuxHost {
 
   #listen(channel: Channel): ControlClient {
     const find = (id: string) => this.#panes.values().find((pane) => pane.isKnownAs(id));
-    return new ControlClient(channel, {
-      output: (id, bytes) => find(id)?.receive(bytes),
+    const ignored = new Set<string>();
+    const control = new ControlClient(channel, {
+      output: (id, bytes) => {
+        const pane = find(id);
+        if (pane) pane.receive(bytes);
+        else if (!ignored.has(id)) {
+          // It is another keeper's, or is yet to be located and will then ask for its output again.
+          ignored.add(id);
+          control.run([`refresh-client -A '${id}:pause'`]).catch(() => {});
+        }
+      },
       notice: ([name, id = '']) => {
         if (name === '%window-renamed') find(id)?.ring();
         else if (name === '%pause') find(id)?.fallBehind();
         else if (name?.endsWith('window-close')) find(id)?.relocate();
       },
     });
+    return control;
   }
 }
