@@ -6,7 +6,7 @@ import { openView } from '../integration/fake-agent/remote.ts';
 import { answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { startRemote } from '../support/sshd.ts';
 import { test } from '../support/vitest.ts';
-import { finished, requestFor, requestsFor, resume } from './agents.ts';
+import { finished, requestFor, requestsFor, resume, say } from './agents.ts';
 import { configure, rejectCommand } from './keyboard.ts';
 
 /** The shell's remote tests need no real CLI, and are with the integration tests. */
@@ -37,16 +37,7 @@ test.for(REMOTE_CLIS)(
     await remote.reboot();
     await reins.wait(id, 'exited');
     await resume(world, id);
-    const view = await openView(await hostApi(world), id);
-    await view.type('coral');
-    await expect.poll(view.text).toContain('coral');
-    // What the window sends for Shift+Enter.
-    await view.type(hiddenModes(view.terminal).kittyFlags ? '\x1b[13;2u' : '\x1b\r');
-    await view.type('reef');
-    await expect.poll(view.text).toContain('reef');
-    await view.type('\r');
-    expect((await requestFor(world, 'reef')).prompts).toEqual([first, 'coral\nreef']);
-    await finished(world, id, 'Heard coral');
+    expect(await say(world, id, 'coral')).toEqual([first, 'coral']);
     expect(requestsFor(world, first)).toHaveLength(1);
     expect(await reins.session(id)).toMatchObject({ nativeId });
 
@@ -55,5 +46,14 @@ test.for(REMOTE_CLIS)(
     expect((await reins.session(id)).title).toBe('From afar');
     await rejectCommand(world, id, 'touch marker');
     expect(remote.sh('ls project')).toBe('');
+
+    // What the window sends for Shift+Enter adds a line, and submits nothing.
+    const view = await openView(await hostApi(world), id);
+    await view.type('upper');
+    await expect.poll(view.text).toContain('upper');
+    await view.type(hiddenModes(view.terminal).kittyFlags ? '\x1b[13;2u' : '\x1b\r');
+    await view.type('lower');
+    await expect.poll(view.text).toMatch(/upper.*\n.*lower/);
+    expect(requestsFor(world, 'upper')).toEqual([]);
   },
 );

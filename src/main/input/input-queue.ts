@@ -17,7 +17,7 @@ const START_WAIT_MS = 30_000;
 /** The screen lags the state a little, so a sender is not told "queued" for that. */
 const SETTLE_WAIT_MS = 1000;
 /** A terminal with no line editor on it cuts longer lines. */
-const MAX_PLAIN_LINE_BYTES = process.platform === 'linux' ? 4095 : 1023;
+const maxPlainLineBytes = ({ machine }: Session) => (machine.platform === 'linux' ? 4095 : 1023);
 
 export interface QueueParts {
   history: HistoryReader;
@@ -87,10 +87,14 @@ export class InputQueue {
     const { view, facts } = this.#session;
     if (this.#adapter.kind === 'prompt' && text.trim() === '')
       throw new ReinsError('invalid', 'The prompt is empty.');
-    if (view.state !== 'starting' && facts?.screen.bracketedPaste === 'never' && hasLongLine(text)) {
+    if (
+      view.state !== 'starting' &&
+      facts?.screen.bracketedPaste === 'never' &&
+      hasLongLine(this.#session, text)
+    ) {
       throw new ReinsError(
         'refused',
-        `This terminal would cut a line of more than ${MAX_PLAIN_LINE_BYTES} bytes.`,
+        `This terminal would cut a line of more than ${maxPlainLineBytes(this.#session)} bytes.`,
       );
     }
   }
@@ -107,7 +111,7 @@ export class InputQueue {
     if (view.state === 'needs-you') return `${label} is waiting for your answer.`;
     if (isPrompt && view.state !== 'idle' && view.state !== 'error') return `${label} is ${view.state}.`;
     if (!this.#adapter.isComposerEmpty(facts)) return 'Its input box is not empty.';
-    const needsPaste = isPrompt || hasLongLine(this.#next?.detail.text ?? '');
+    const needsPaste = isPrompt || hasLongLine(this.#session, this.#next?.detail.text ?? '');
     return needsPaste && facts.screen.bracketedPaste !== 'on'
       ? `${label} is not taking pasted text.`
       : undefined;
@@ -208,6 +212,6 @@ function guarded(adapter: InputAdapter, label: string): InputAdapter {
   };
 }
 
-function hasLongLine(text: string): boolean {
-  return text.split('\n').some((line) => Buffer.byteLength(line) > MAX_PLAIN_LINE_BYTES);
+function hasLongLine(session: Session, text: string): boolean {
+  return text.split('\n').some((line) => Buffer.byteLength(line) > maxPlainLineBytes(session));
 }

@@ -8,6 +8,7 @@ const LINE_DRAWING = '\x1b)0';
 const CLEAR_ROW = '\x1b7\x1b[m\x1b[2K\x1b8';
 /** These move the cursor, change the screen or hold back drawing. The capture has what they did. */
 const DRAWING_MODES = ['3', '6', '47', '1047', '1048', '1049', '2026'];
+const KEYBOARD_FLAGS = /^\x1b\[[<>=][\d;]*u$/;
 const FORMATS = [
   'history_size',
   'alternate_on',
@@ -52,6 +53,17 @@ function restoreMode(line: string): string {
   return modes.length > 0 ? `\x1b[?${modes.join(';')}${final}` : '';
 }
 
+/** Each screen has keyboard flags of its own, so those set since the last switch to the alternate one are its. */
+function modesByScreen(modes: string): { normal: string[]; alternate: string[] } {
+  const lines = modes.split('\n');
+  const [entered = -1, left = -1] = ['h', 'l'].map((final) => lines.lastIndexOf(`\x1b[?1049${final}`));
+  const isAlternate = (at: number) => entered >= 0 && at > entered && (left < entered || at < left);
+  const { normal = [], alternate = [] } = Object.groupBy(lines, (line, at) =>
+    KEYBOARD_FLAGS.test(line) && isAlternate(at) ? 'alternate' : 'normal',
+  );
+  return { normal: normal.map(restoreMode), alternate };
+}
+
 /** Output that turns any terminal of the pane's size into what tmux holds, with the modes from the log. */
 export function redraw(answers: string[][], modes: string): Buffer {
   const [[numbers = ''] = [], [title = ''] = [], history = [], hidden = [], screen = [], [open = ''] = []] =
@@ -62,15 +74,23 @@ export function redraw(answers: string[][], modes: string): Buffer {
   const moveTo = (column = 0, row = 0) => `\x1b[${row + 1};${column + 1}H`;
   // With no history, tmux prints the screen's first row in its place.
   const above = historyRows ? [`${drawRows(history)}\r\n`] : [];
+  const { normal, alternate } = modesByScreen(modes);
   const screens = isAlternate
-    ? [drawRows(hidden), moveTo(hiddenX, hiddenY), '\x1b[?1049h', moveTo(), drawRows(screen)]
-    : [drawRows(screen)];
+    ? [
+        drawRows(hidden),
+        ...normal,
+        moveTo(hiddenX, hiddenY),
+        '\x1b[?1049h',
+        moveTo(),
+        drawRows(screen),
+        ...alternate,
+      ]
+    : [drawRows(screen), ...normal];
   const text = [
     RESET,
     ...above,
     ...screens,
     `\x1b[${top + 1};${bottom + 1}r`,
-    ...modes.split('\n').map(restoreMode),
     moveTo(x, y),
     `\x1b]2;${title}\x07`,
   ];
