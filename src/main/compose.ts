@@ -6,6 +6,7 @@ import { listenForCommands } from './api/control-socket.ts';
 import { Gate } from './api/gate.ts';
 import { createHandlers, type Desktop } from './api/handlers.ts';
 import { StateFeed } from './api/state-feed.ts';
+import { Approvals } from './approvals/approvals.ts';
 import { relayCallbacks } from './callbacks/endpoint.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { Accounts } from './credentials/accounts.ts';
@@ -127,6 +128,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const history = createHistory({ ...sources, data, feed, lifecycle, log });
   const inputs = new InputQueues(sessions, { history: history.reader, ledger, log });
   const viewHub = new ViewHub(keepers);
+  new Approvals({ inbox, sessions, viewHub, log });
   const parts = { ...sources, home: data.root, desktop, feed, inputs, keepers, lifecycle, store, viewHub };
   const web = new WebAccess({
     gate,

@@ -2,9 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { hostApi } from '../integration/fake-agent/index.ts';
+import { openApprovals } from '../support/inbox.ts';
 import { ask } from '../support/mock-model/script.ts';
 import { until } from '../support/until.ts';
-import { requestFor } from './agents.ts';
+import { requestFor, requestsFor } from './agents.ts';
 
 export const configure = ({ dataFolder }, settings) =>
   writeFileSync(join(dataFolder, 'settings.json'), JSON.stringify(settings));
@@ -34,6 +35,17 @@ export async function rejectCommand(world, id, command) {
     .toMatchObject({ state: 'needs-you', detail: expect.stringContaining(command) });
   await answerDialog(world, id, '\x1b');
   await reins.wait(id, 'idle');
+}
+
+/** Has the agent ask for a command, answers with `reins answer`, and gives what the model is told of it. */
+export async function answerFromInbox(world, id, command, ...answer) {
+  await world.reins.send(id, ask.shell(command));
+  const [item] = await openApprovals(world);
+  expect(item.content.text).toBe(command);
+  await world.reins('answer', item.id, ...answer);
+  const told = await until('the result', () => requestsFor(world, command).at(-1).toolResult);
+  await world.reins.wait(id, 'idle');
+  return told;
 }
 
 /** Each of these means something else to some CLI. `@file` also names a file that it would offer to complete. */

@@ -7,7 +7,7 @@ import { answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { startRemote } from '../support/sshd.ts';
 import { test } from '../support/vitest.ts';
 import { finished, requestFor, requestsFor, resume, say } from './agents.ts';
-import { configure, rejectCommand } from './keyboard.ts';
+import { answerFromInbox, configure, rejectCommand } from './keyboard.ts';
 
 /** The shell's remote tests need no real CLI, and are with the integration tests. */
 const REMOTE_CLIS = HARNESS_REGISTRATIONS.filter(
@@ -46,6 +46,13 @@ test.for(REMOTE_CLIS)(
     expect((await reins.session(id)).title).toBe('From afar');
     await rejectCommand(world, id, 'touch marker');
     expect(remote.sh('ls project')).toBe('');
+
+    if (HARNESS_REGISTRATIONS.find((each) => each.id === cli).reply?.approval) {
+      await answerFromInbox(world, id, 'touch approved && echo "done" >approved', 'approve');
+      const told = await answerFromInbox(world, id, 'touch denied', 'deny', 'Use the other folder');
+      expect(told).toContain('The user denied this: Use the other folder');
+      expect(remote.sh('ls project; cat project/approved').split(/\s+/, 2)).toEqual(['approved', 'done']);
+    }
 
     // What the window sends for Shift+Enter adds a line, and submits nothing.
     const view = await openView(await hostApi(world), id);

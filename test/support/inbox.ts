@@ -1,6 +1,7 @@
 import { Inbox } from '../../src/main/inbox/inbox.ts';
 import { Store } from '../../src/main/store/store.ts';
 import { locateDataFolder } from '../../src/main/system/data-folder.ts';
+import { until } from './until.ts';
 
 /** Posts items as a feature would. No host may be running. */
 export function postItems(world, sessionId, contents) {
@@ -10,3 +11,11 @@ export function postItems(world, sessionId, contents) {
   store.close();
   return items;
 }
+
+/** Waits until the inbox holds `count` open approvals, and gives them, oldest first. */
+export const openApprovals = ({ reins }, count = 1) =>
+  until(`${count} open approvals`, async () => {
+    const items = JSON.parse(await reins('inbox', '--json'));
+    const approvals = items.filter(({ content }) => content.kind === 'approval');
+    return approvals.length === count && approvals;
+  });

@@ -142,14 +142,21 @@ export function composeLaunch(harness: HarnessRegistration, request: LaunchReque
     if (part.config) config = mergeObjects(config, part.config);
     return part;
   });
-  const viaHook = guidance && hooks && !provider.guidance ? harness.reply?.guidance(guidance) : undefined;
+  const viaHook = guidance && hooks && !provider.guidance ? harness.reply?.guidance?.(guidance) : undefined;
+  const approval = offered('approvals', harness.reply?.approval);
+  const asksInbox = approval !== undefined && !approval.exceptUnder?.includes(request.policy);
+  // A hook that has its answer does not wait for one.
+  const undecided = asksInbox ? undefined : hooks && harness.reply?.approval;
   return {
     args: parts.flatMap((part) => part.args ?? []),
     env: Object.assign({}, ...parts.map((part) => part.env)),
     files: Object.assign({}, ...parts.map((part) => part.files)),
     links: Object.assign({}, ...parts.map((part) => part.links)),
     overlays: Object.assign({}, ...parts.map((part) => part.overlays)),
-    hookAnswers: viaHook ? { [viaHook.event]: viaHook.answer } : {},
+    hookAnswers: {
+      ...(viaHook && { [viaHook.event]: viaHook.answer }),
+      ...(undecided && { [undecided.event]: {} }),
+    },
     hasHooks: hooks !== undefined,
     promptToType: promptInArgs ? undefined : prompt,
   };

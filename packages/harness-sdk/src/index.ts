@@ -7,6 +7,7 @@ export * from './observe.ts';
 export * from './policy.ts';
 export * from './provider.ts';
 export * from './registration.ts';
+export * from './reply.ts';
 export * from './screens.ts';
 export * from './text.ts';
 export * from './transcript.ts';

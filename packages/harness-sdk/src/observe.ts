@@ -98,9 +98,3 @@ export interface InputAdapter {
   /** For a CLI that takes an early Enter as part of the paste: the pause after the pasted text is drawn. */
   readonly enterAfterMs?: number;
 }
-
-/** What the host can tell a CLI through a hook's answer. */
-export interface ReplyAdapter {
-  /** The answer that adds guidance to the conversation, and the event that it belongs to. */
-  guidance(text: string): { readonly event: string; readonly answer: JsonObject };
-}

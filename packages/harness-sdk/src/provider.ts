@@ -63,6 +63,13 @@ export interface HookForwarder {
    * shell, and always exits 0.
    */
   command(event: string): string;
+  /**
+   * The same, but the line then waits for the user, and prints what `reply.approval` makes of their decision.
+   * It prints nothing if the request is left to the terminal.
+   */
+  decision(event: string): string;
+  /** A line that reports nothing, and ends once no `decision` line of the launch is waiting. */
+  readonly pause: string;
 }
 
 export interface SlotContext {

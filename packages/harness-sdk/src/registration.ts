@@ -1,7 +1,8 @@
 import type { Capability } from './capabilities.ts';
-import type { InputAdapter, ObserveAdapter, ReplyAdapter } from './observe.ts';
+import type { InputAdapter, ObserveAdapter } from './observe.ts';
 import type { Policy, PolicySupport } from './policy.ts';
 import type { DiscoveryAdapter, Provider } from './provider.ts';
+import type { ReplyAdapter } from './reply.ts';
 import type { TranscriptAdapter } from './transcript.ts';
 
 export const SCOPES = ['local', 'remote'] as const;

@@ -1,5 +1,7 @@
 import { type JsonObject, stringAt } from './json.ts';
 import type { HookReading } from './observe.ts';
+import type { HookForwarder } from './provider.ts';
+import { DECISION_TIMEOUT_SECONDS, type Decision } from './reply.ts';
 
 /** The events of the hook format that several CLIs share, as far as `readTurnHook` understands them. */
 export const TURN_HOOK_EVENTS = [
@@ -12,6 +14,24 @@ export const TURN_HOOK_EVENTS = [
   'SubagentStart',
   'SubagentStop',
 ] as const;
+
+/** The handler to register for an event. That of a permission request waits for the user. */
+export function turnHook(forwarder: HookForwarder, event: string): JsonObject {
+  if (event !== 'PermissionRequest') return { type: 'command', command: forwarder.command(event) };
+  return {
+    type: 'command',
+    command: forwarder.decision(event),
+    timeout: DECISION_TIMEOUT_SECONDS,
+    statusMessage: 'Asking in the Reins inbox',
+  };
+}
+
+export function permissionAnswer(decided: Decision): JsonObject {
+  const decision: JsonObject = decided.approved
+    ? { behavior: 'allow' }
+    : { behavior: 'deny', message: decided.message };
+  return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
+}
 
 export function readTurnHook(
   event: string,

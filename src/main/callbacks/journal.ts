@@ -1,10 +1,11 @@
 import { existsSync, type FSWatcher, readdirSync, readFileSync, rmSync, statSync, watch } from 'node:fs';
-import { extname, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import { isJsonObject } from '@reins/harness-sdk';
 import { MAX_EVENT_BYTES } from '../keeper/protocol.ts';
 import type { HookEvent } from '../status/observer.ts';
 import type { Log } from '../system/log.ts';
 import { matchesToken } from '../system/tokens.ts';
+import { waiterOf } from './forwarder.ts';
 
 /** The hook events of one launch. They wait on disk, through any crash, until main has committed them. */
 export class Journal {
@@ -42,13 +43,15 @@ export class Journal {
       .sort(
         (a, b) => a.stat.mtimeMs - b.stat.mtimeMs || a.path.localeCompare(b.path, 'en', { numeric: true }),
       );
-    const events = files.flatMap(({ path, stat }) => {
+    const events = files.flatMap(({ path, stat }): HookEvent | [] => {
+      const known = { at: stat.mtimeMs, waiter: waiterOf(basename(path)) };
       try {
         if (stat.size > MAX_EVENT_BYTES) throw new Error(`It is larger than ${MAX_EVENT_BYTES} bytes.`);
-        return [{ event: extname(path).slice(1), payload: this.#read(path), at: stat.mtimeMs }];
+        return { ...known, event: extname(path).slice(1), payload: this.#read(path) };
       } catch (error) {
         this.#log(`Refused the hook event ${path}`, error);
-        return [];
+        // Its hook must still be let go.
+        return known.waiter ? { ...known, event: '', payload: {} } : [];
       }
     });
     if (commit(events)) for (const { path } of files) rmSync(path, { force: true, recursive: true });

@@ -4,6 +4,7 @@ import { settleLaunch } from '../ledger/launches.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Intent } from '../ledger/operation.ts';
 import type { Machines } from '../machines/machines.ts';
+import type { HookEvent } from '../status/observer.ts';
 import type { SessionRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Log } from '../system/log.ts';
@@ -14,6 +15,7 @@ import { SessionFolder } from './session-folder.ts';
 /** Every session, running or not. One leaves the list only when the user removes it. */
 export class SessionList {
   readonly changed = new Signal<Session>();
+  readonly heard = new Signal<{ session: Session; event: HookEvent }>();
   readonly removed = new Signal<Session>();
   readonly #sessions = new Map<string, Session>();
   readonly #byLaunch = new Map<string, Session>();
@@ -113,6 +115,7 @@ export class SessionList {
       index();
       this.changed.emit(session);
     });
+    session.heard.on((event) => this.heard.emit({ session, event }));
     this.#sessions.set(record.id, session);
     return session;
   }

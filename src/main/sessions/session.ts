@@ -35,6 +35,8 @@ export class Session {
   /** After any new evidence or change, whether or not the view differs. */
   readonly updated = new Signal();
   readonly viewChanged = new Signal();
+  /** A hook event, in the middle of a change. What a listener writes to the record is stored with it. */
+  readonly heard = new Signal<HookEvent>();
   readonly record: SessionRecord;
   readonly harness: HarnessRegistration | undefined;
   readonly folder: SessionFolder;
@@ -166,7 +168,10 @@ export class Session {
       return;
     }
     this.#journal.drain((events) => {
-      for (const event of events) this.#hear(event);
+      for (const event of events) {
+        this.#hear(event);
+        this.heard.emit(event);
+      }
       return this.#publish();
     });
   }

@@ -24,6 +24,8 @@ export interface HookEvent {
   event: string;
   payload: JsonObject;
   at: number;
+  /** The id under which its hook waits for a decision. */
+  waiter?: string;
 }
 
 export interface Assessment extends Verdict {
@@ -112,6 +114,8 @@ export class Observer {
       {
         reports: facts.reports,
         hook: launch.hooks.last,
+        held: launch.hooks.waiting?.find(({ item, hasDialog }) => item && !hasDialog)?.summary,
+        handedOverAt: launch.hooks.handedOverAt,
         subagents: launch.hooks.subagents.length,
         title: title?.reading ? { reading: title.reading, at: facts.titleAt } : null,
         screen,

@@ -15,6 +15,10 @@ const DRAW_GRACE_MS = 3000;
 export interface Evidence {
   reports: readonly StatusReport[];
   hook: { reading: Reading; at: number } | null;
+  /** A request that the terminal does not show, because its hook waits for the inbox. */
+  held?: string;
+  /** When such a hook was last let go, so that the terminal would ask. */
+  handedOverAt?: number;
   subagents: number;
   title: { reading: Reading; at: number } | null;
   screen: ScreenReading | null;
@@ -39,7 +43,10 @@ export interface Verdict extends Status {
 /** No timeout alone ends `working`: a tool call may be silent for as long as it likes. */
 export function reduceStatus(evidence: Evidence, now: number): Verdict {
   const main = evidence.reports.find(({ id }) => id === '');
-  const found = waiting(evidence, main) ?? (main ? reported(evidence, main) : inferred(evidence, now));
+  const found =
+    waiting(evidence, main) ??
+    heldBack(evidence, now) ??
+    (main ? reported(evidence, main) : inferred(evidence, now));
   const startingUntil = startDeadline(evidence, found, main);
   if (now < startingUntil)
     return { state: 'starting', detail: null, evidence: 'process', expiresAt: startingUntil };
@@ -78,6 +85,16 @@ function waiting(
     return status({ state: 'needs-you', detail: asked }, 'screen');
   }
   return undefined;
+}
+
+/** The wait goes on between a hook's release and its dialog. */
+function heldBack(evidence: Evidence, now: number): Verdict | undefined {
+  const { held, handedOverAt = -Infinity, reports, dialogAt, hook } = evidence;
+  if (held !== undefined) return status({ state: 'needs-you', detail: held }, 'hook');
+  const expiresAt = handedOverAt + DRAW_GRACE_MS;
+  const hasMovedOn = dialogAt >= handedOverAt || reports.some(({ at }) => at >= handedOverAt);
+  if (hook?.reading.state !== 'needs-you' || hasMovedOn || now >= expiresAt) return undefined;
+  return { ...status(hook.reading, 'hook'), expiresAt };
 }
 
 function reported({ reports, subagents }: Evidence, main: StatusReport): Status {

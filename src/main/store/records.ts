@@ -19,6 +19,17 @@ export interface ConversationRecord {
   unwatched: boolean;
 }
 
+/** A hook that waits for the user's decision. */
+export interface WaitingHook {
+  id: string;
+  at: number;
+  /** Its approval in the inbox. Without one, it is only to be let go. */
+  item: string | null;
+  /** The terminal asks too. */
+  hasDialog: boolean;
+  summary?: string;
+}
+
 /** What the hooks of one launch have said. */
 export interface HookRecord {
   heard: boolean;
@@ -31,6 +42,9 @@ export interface HookRecord {
   subagents: string[];
   /** Recent subagents, whose own conversations the CLI can show but a resume must not open. */
   seenSubagents: string[];
+  waiting?: WaitingHook[];
+  /** When a hook that held back its dialog was last let go. */
+  handedOverAt?: number;
   policy: Policy | null;
 }
 

@@ -43,6 +43,9 @@ run() {
 # Every control client hears of a rename, in order with the pane's output, even if the name stays the same.
 ring() { call_tmux rename-window -t "$target" "$window"; }
 
+# Whether somebody has attached by hand, and has this window in front of them.
+watched() { call_tmux list-clients -F '#{client_control_mode} #{window_name}' | grep -qxF "0 $window"; }
+
 # Prints the pid of the pane's first process, if it is alive.
 holder() {
   read -r pid <holder || return

@@ -1,6 +1,7 @@
 import type { TerminalFrame, TerminalSize } from '../../shared/terminal/stream.ts';
 import type { Keeper, KeeperPool } from '../keepers/keeper-pool.ts';
 import type { Session } from '../sessions/session.ts';
+import { Signal } from '../system/signal.ts';
 
 const BLANK = { cols: 80, rows: 24, snapshot: '' };
 
@@ -15,6 +16,9 @@ export interface View {
 
 /** Relays frames from keepers to views. Flow control is between those two, so nothing is buffered here. */
 export class ViewHub {
+  readonly opened = new Signal<Session>();
+  /** Just before a viewer's input is passed on. */
+  readonly typing = new Signal<{ session: Session; data: string }>();
   readonly #sinks = new Map<number, (frame: TerminalFrame) => void>();
   #lastNumber = 0;
 
@@ -52,10 +56,14 @@ export class ViewHub {
     };
     const unfollow = session.updated.on(follow);
     follow();
+    this.opened.emit(session);
 
     return {
       ack: (seq) => link?.keeper.rpc.notify('ack', { view: link.view, seq }),
-      input: (data, binary) => link?.keeper.rpc.notify('input', { id: link.id, data, binary }),
+      input: (data, binary) => {
+        this.typing.emit({ session, data });
+        link?.keeper.rpc.notify('input', { id: link.id, data, binary });
+      },
       resize: (size) => link?.keeper.rpc.notify('resize', { id: link.id, size }),
       focus: (focused) => link?.keeper.rpc.notify('focus', { id: link.id, focused }),
       close: () => {

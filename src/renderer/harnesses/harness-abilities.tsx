@@ -13,6 +13,7 @@ const LABELS: Record<Capability, string> = {
   fork: 'Fork',
   guidance: 'Guidance',
   hooks: 'Hooks',
+  approvals: 'Approvals in the inbox',
   mcp: 'MCP',
   auth: 'Accounts',
   packs: 'Packs',

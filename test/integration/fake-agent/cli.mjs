@@ -1,5 +1,5 @@
 // Stands in for Claude Code where a test must decide exactly what the CLI reports and when.
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -26,12 +26,28 @@ const write = (data) => process.stdout.write(data);
 const report = (state) => write(`\x1b]7501;state=${state}\x07`);
 const draw = () => write(`\x1b[2J\x1b[H────\r\n❯ ${draft}\r\n────\x1b[2;${3 + draft.length}H`);
 
+/** With a command after it, the outer shell stays as the hook's parent, as a nested agent would. */
+const shellArgs = (command, nested) => (nested ? ['-c', 'sh -c "$0"; exit $?', command] : ['-c', command]);
+
 function hook(event, payload = {}, { nested = false, env = {} } = {}) {
-  const { command } = hooks[event][0].hooks[0];
-  // With a command after it, the outer shell stays as the hook's parent, as a nested agent would.
-  const argv = nested ? ['-c', 'sh -c "$0"; exit $?', command] : ['-c', command];
+  // Only `ask` waits for a decision.
+  const command = hooks[event][0].hooks[0].command.replace(/ wait$/, '');
   const input = typeof payload === 'string' ? payload : JSON.stringify({ session_id: id, ...payload });
-  return spawnSync('/bin/sh', argv, { input, env: { ...process.env, ...env } }).status;
+  return spawnSync('/bin/sh', shellArgs(command, nested), { input, env: { ...process.env, ...env } }).status;
+}
+
+/** What each permission hook has printed, by its pid. Null while it waits. */
+const decisions = {};
+
+/** Starts a permission hook, and gives its pid. */
+function ask(payload, nested = false) {
+  const { command } = hooks.PermissionRequest[0].hooks[0];
+  const child = execFile('/bin/sh', shellArgs(command, nested), (_, printed) => {
+    decisions[child.pid] = printed;
+  });
+  child.stdin.end(typeof payload === 'string' ? payload : JSON.stringify(payload));
+  decisions[child.pid] = null;
+  return child.pid;
 }
 
 function submit(prompt) {
@@ -49,6 +65,8 @@ const actions = {
   write,
   report,
   hook,
+  ask,
+  decision: (pid) => decisions[pid],
   submit,
   /** Runs a command as a tool call would, and gives all that it printed. */
   shell: (command) => spawnSync(command, { shell: true, encoding: 'utf8' }).output.join(''),

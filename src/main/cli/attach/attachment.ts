@@ -73,6 +73,7 @@ export class Attachment {
 
   #focus(focused: boolean): void {
     this.#api.notify('terminal.focus', { view: this.#view, focused });
+    this.#api.notify('inbox.look', { sessions: focused ? [this.#id] : [] });
   }
 
   #type(input: string): void {

@@ -1,4 +1,12 @@
-import { filePath, join, json, type Policy, type Provider, TURN_HOOK_EVENTS } from '@reins/harness-sdk';
+import {
+  filePath,
+  join,
+  json,
+  type Policy,
+  type Provider,
+  TURN_HOOK_EVENTS,
+  turnHook,
+} from '@reins/harness-sdk';
 import { literal } from './literal.ts';
 
 const HOOK_EVENTS = [...TURN_HOOK_EVENTS, 'StopFailure'];
@@ -62,10 +70,7 @@ export const provider: Provider = {
   hooks: (forwarder) => ({
     config: {
       hooks: Object.fromEntries(
-        HOOK_EVENTS.map((event) => [
-          event,
-          [{ hooks: [{ type: 'command', command: forwarder.command(event) }] }],
-        ]),
+        HOOK_EVENTS.map((event) => [event, [{ hooks: [turnHook(forwarder, event)] }]]),
       ),
     },
   }),

@@ -2,6 +2,7 @@ import type { HarnessRegistration } from '@reins/harness-sdk';
 import { input, observe } from './adapters.ts';
 import { discovery } from './discovery.ts';
 import { KEY_VARIABLE, provider } from './provider.ts';
+import { reply } from './reply.ts';
 import { transcript } from './transcript.ts';
 
 export const claude: HarnessRegistration = {
@@ -57,6 +58,7 @@ export const claude: HarnessRegistration = {
   ],
   observe,
   input,
+  reply,
   transcript,
   discovery,
 };

@@ -2,7 +2,6 @@ import {
   findComposer,
   type InputAdapter,
   type ObserveAdapter,
-  type ReplyAdapter,
   readDialog,
   readTurnHook,
   type Screen,
@@ -51,12 +50,4 @@ export const input: InputAdapter = {
   kind: 'prompt',
   isComposerEmpty: ({ screen }) => composerOn(screen)?.content === 'placeholder',
   literal,
-};
-
-/** The config key for guidance would replace the user's own, and is ignored on resume. */
-export const reply: ReplyAdapter = {
-  guidance: (text) => ({
-    event: 'SessionStart',
-    answer: { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text } },
-  }),
 };

@@ -1,4 +1,5 @@
 import {
+  DECISION_TIMEOUT_SECONDS,
   type HookForwarder,
   type Json,
   jsonLines,
@@ -6,14 +7,21 @@ import {
   type Probe,
   stringAt,
   TURN_HOOK_EVENTS,
+  turnHook,
 } from '@reins/harness-sdk';
 import { override } from './overrides.ts';
 
 const LIST_ID = 2;
 
 export function hookOverrides(forwarder: HookForwarder): string[] {
-  return TURN_HOOK_EVENTS.flatMap((event) =>
-    override(`hooks.${event}`, [{ hooks: [{ type: 'command', command: forwarder.command(event) }] }]),
+  const handlers = {
+    ...Object.fromEntries(TURN_HOOK_EVENTS.map((event) => [event, turnHook(forwarder, event)])),
+    // Only its own dialog stops the clock of a tool script. After 30 seconds of a waiting hook, the model would
+    // be told that the script is still running, and spend tokens on asking again.
+    PreModelRequest: { type: 'command', command: forwarder.pause, timeout: DECISION_TIMEOUT_SECONDS },
+  };
+  return Object.entries(handlers).flatMap(([event, handler]) =>
+    override(`hooks.${event}`, [{ hooks: [handler] }]),
   );
 }
 

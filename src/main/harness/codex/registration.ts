@@ -1,7 +1,8 @@
 import type { HarnessRegistration } from '@reins/harness-sdk';
-import { input, observe, reply } from './adapters.ts';
+import { input, observe } from './adapters.ts';
 import { discovery } from './discovery.ts';
 import { KEY_VARIABLE, provider } from './provider.ts';
+import { reply } from './reply.ts';
 import { transcript } from './transcript.ts';
 
 export const codex: HarnessRegistration = {
@@ -37,6 +38,14 @@ export const codex: HarnessRegistration = {
   },
   efforts: ['low', 'medium', 'high', 'xhigh', 'max', 'ultra'],
   options: [
+    {
+      id: 'inboxApprovals',
+      label: 'Approvals in the inbox',
+      description:
+        'Codex waits for the inbox before it asks anything else. Turn this off if a hook of your own answers its requests.',
+      default: true,
+      unlocks: ['approvals'],
+    },
     {
       id: 'fullScreen',
       label: 'Full-screen interface',

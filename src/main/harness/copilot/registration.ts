@@ -38,7 +38,10 @@ export const copilot: HarnessRegistration = {
     '--log-level': 'value',
     '--max-ai-credits': 'value',
   },
-  unavailable: { fork: 'It has no flag for it. Use /fork inside the session, which Reins follows.' },
+  unavailable: {
+    approvals: 'Its permission hook also fires for calls that need no approval, and would hold them all up.',
+    fork: 'It has no flag for it. Use /fork inside the session, which Reins follows.',
+  },
   parentMarkers: [
     'COPILOT_AGENT_SESSION_ID',
     'COPILOT_CLI',

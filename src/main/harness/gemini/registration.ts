@@ -42,6 +42,7 @@ export const gemini: HarnessRegistration = {
       : 'As it starts, Gemini CLI deletes the conversations in its folder that have had no prompt, unless its "Settings overlay" is on.',
   extraFlags: { '--debug': 'switch', '--extensions': 'value' },
   unavailable: {
+    approvals: 'The hook that tells of its dialog cannot answer it.',
     effort: 'It has no flag for it.',
     role: 'It has no flag that starts it as one of its agents.',
     packs: 'It loads skills and agents only from its own folders.',

@@ -56,7 +56,9 @@ export const provider: Provider = {
     files: { 'guidance.md': text },
     config: { own: { instructions: [filePath('guidance.md')] } },
   }),
-  hooks: (forwarder) => ({ config: { hook: forwarder.command('report') } }),
+  hooks: (forwarder) => ({
+    config: { hook: forwarder.command('report'), decision: forwarder.decision('permission') },
+  }),
   packs: (packs) => ({
     config: {
       skills: packs.flatMap(({ skills }) => skills ?? []),
@@ -74,9 +76,9 @@ export const provider: Provider = {
   role: (role) => ({ args: [`--agent=${role}`], config: { role } }),
   policy: (policy) => ({ args: policy === 'unrestricted' ? ['--auto'] : [], config: { policy } }),
 
-  config: ({ own, account, model, role, hook, ...server }, { conversation }) => {
+  config: ({ own, account, model, role, hook, decision, ...server }, { conversation }) => {
     const approvesAll = server.policy === 'unrestricted';
-    const tui = { ...(hook && { hook }), opens: conversation, approvesAll };
+    const tui = { ...(hook && decision && { hook, decision }), opens: conversation, approvesAll };
     const layers: TemplateObject[] = [
       (own ?? {}) as TemplateObject,
       approvesAll ? {} : locked(role),

@@ -2,6 +2,7 @@ import type { HarnessRegistration } from '@reins/harness-sdk';
 import { input, observe } from './adapters.ts';
 import { discovery } from './discovery.ts';
 import { KEY_ENV, provider } from './provider.ts';
+import { reply } from './reply.ts';
 import { transcript } from './transcript.ts';
 
 export const opencode: HarnessRegistration = {
@@ -24,6 +25,7 @@ export const opencode: HarnessRegistration = {
   parentMarkers: ['AGENT', 'OPENCODE', 'OPENCODE_PID', KEY_ENV],
   observe,
   input,
+  reply,
   transcript,
   discovery,
 };

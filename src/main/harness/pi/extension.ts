@@ -1,9 +1,9 @@
-import type { JsonObject, McpEndpoint, Policy } from '@reins/harness-sdk';
+import type { Decision, JsonObject, McpEndpoint, Policy } from '@reins/harness-sdk';
 
 export interface Settings {
   readonly policy: Policy;
   /** The shell line for each event. */
-  readonly hooks?: Readonly<Record<'session' | 'prompt', string>>;
+  readonly hooks?: Readonly<Record<'session' | 'prompt' | 'permission', string>>;
   readonly mcp?: McpEndpoint;
   readonly guidance?: string;
   readonly account?: { readonly provider: string; readonly keyEnv?: string; readonly baseUrl?: string };
@@ -32,7 +32,7 @@ interface Pi {
 
 /** Runs inside Pi. Its source is written out as it stands, so it may use nothing from outside its own body. */
 export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Settings): void {
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { execFile, spawnSync } = process.getBuiltinModule('node:child_process');
   const { lstatSync, realpathSync } = process.getBuiltinModule('node:fs');
   const paths = process.getBuiltinModule('node:path');
   const HOOK_LIMIT_MS = 5000;
@@ -43,6 +43,25 @@ export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Set
   function report(event: 'session' | 'prompt', payload: JsonObject) {
     if (hooks)
       spawnSync('/bin/sh', ['-c', hooks[event]], { input: JSON.stringify(payload), timeout: HOOK_LIMIT_MS });
+  }
+
+  /** Asks in the terminal and in the inbox. The first answer takes the other question away. */
+  function decide(question: string, call: JsonObject, { ui, signal }: Context): Promise<Decision> {
+    const answered = new AbortController();
+    const over = AbortSignal.any([answered.signal, ...(signal ? [signal] : [])]);
+    return new Promise<Decision>((resolve) => {
+      const refused = { approved: false, message: 'The user did not approve this.' } as const;
+      ui.confirm(question, '', { signal: over }).then(
+        (approved) => resolve(approved ? { approved } : refused),
+        () => resolve(refused),
+      );
+      if (!hooks) return;
+      execFile('/bin/sh', ['-c', hooks.permission], { signal: over }, (error, answer) => {
+        if (!error && answer.endsWith('}')) resolve(JSON.parse(answer));
+      })
+        .stdin?.on('error', () => {})
+        .end(JSON.stringify(call));
+    }).finally(() => answered.abort());
   }
 
   function realPath(path: string): string {
@@ -89,19 +108,20 @@ export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Set
 
   if (policy === 'unrestricted') return;
   let lastDialog: Promise<unknown> = Promise.resolve();
-  pi.on('tool_call', async ({ toolName, input }, { cwd, ui, signal }) => {
+  pi.on('tool_call', async ({ toolName, input }, context) => {
     if (HARMLESS.includes(toolName) || (mcp && toolName.startsWith(`mcp__${mcp.name}__`))) return undefined;
     const isEdit = toolName === 'edit' || toolName === 'write';
     if (isEdit && policy === 'plan')
       return { block: true, reason: 'This session only plans. It changes no files.' };
-    if (isEdit && policy === 'accept-edits' && isProjectFile(input.path, cwd)) return undefined;
+    if (isEdit && policy === 'accept-edits' && isProjectFile(input.path, context.cwd)) return undefined;
 
     const subject = String((isEdit ? input.path : input.command) ?? JSON.stringify(input));
     // A control character could redraw the dialog and hide what is being approved.
     const question = `approve ${toolName}: ${subject}`.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
     // Pi shows one dialog at a time.
-    const answer = lastDialog.then(() => ui.confirm(question, '', { signal })).catch(() => false);
-    lastDialog = answer;
-    return (await answer) ? undefined : { block: true, reason: 'The user did not approve this.' };
+    const answer = lastDialog.then(() => decide(question, { tool: toolName, input }, context));
+    lastDialog = answer.catch(() => {});
+    const decision = await answer;
+    return decision.approved ? undefined : { block: true, reason: decision.message };
   });
 }

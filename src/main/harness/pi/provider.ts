@@ -22,7 +22,11 @@ export const provider: Provider = {
 
   mcp: (endpoint) => ({ config: { mcp: { ...endpoint } } }),
   guidance: (guidance) => ({ config: { guidance } }),
-  hooks: ({ command }) => ({ config: { hooks: { session: command('session'), prompt: command('prompt') } } }),
+  hooks: ({ command, decision }) => ({
+    config: {
+      hooks: { session: command('session'), prompt: command('prompt'), permission: decision('permission') },
+    },
+  }),
   packs: (packs) => ({ args: packs.flatMap(({ skills }) => (skills ? ['--skill', skills] : [])) }),
   auth: ({ apiKey, baseUrl }) => ({
     env: apiKey && { [KEY_ENV]: apiKey },

@@ -2,6 +2,7 @@ import type { HarnessRegistration } from '@reins/harness-sdk';
 import { input, observe } from './adapters.ts';
 import { discovery } from './discovery.ts';
 import { KEY_ENV, provider } from './provider.ts';
+import { reply } from './reply.ts';
 import { transcript } from './transcript.ts';
 
 export const pi: HarnessRegistration = {
@@ -54,6 +55,7 @@ export const pi: HarnessRegistration = {
   ],
   observe,
   input,
+  reply,
   transcript,
   discovery,
 };

@@ -21,6 +21,17 @@ const verdict = (evidence, now = LATE) => reduceStatus({ ...NOTHING, ...evidence
 
 test.for([
   ['an unrecognised screen', {}, 'unknown none'],
+  ['a request that waits in the inbox', { reports: [report('done')], held: 'approve' }, 'needs-you hook'],
+  [
+    'a request whose dialog is about to be drawn',
+    { reports: [report('working')], hook: at(20, 'needs-you'), handedOverAt: LATE - 1 },
+    'needs-you hook',
+  ],
+  [
+    'a request that was handed over and answered',
+    { reports: [report('working', { at: LATE })], hook: at(20, 'needs-you'), handedOverAt: LATE - 1 },
+    'working report',
+  ],
   ['a finished turn', { reports: [report('done')] }, 'idle report'],
   ['a report against a stale hook', { reports: [report('idle')], hook: at(5, 'working') }, 'idle report'],
   [
