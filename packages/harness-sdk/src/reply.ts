@@ -74,7 +74,11 @@ export function showEdit(
     [...marked('-', before), ...marked('+', after)].join('\n'),
   );
   const isWhole = changes.every(({ before }) => before === undefined);
-  const description = [plain(path ?? ''), ...(isWhole ? ['This becomes all that the file holds.'] : []), ...listMembers(rest)].join('\n');
+  const description = [
+    plain(path ?? ''),
+    ...(isWhole ? ['This becomes all that the file holds.'] : []),
+    ...listMembers(rest),
+  ].join('\n');
   return { tool, description, text: hunks.join('\n@@\n'), format: 'diff' };
 }
 

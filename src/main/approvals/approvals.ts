@@ -60,8 +60,7 @@ export class Approvals {
     viewHub.typing.on(({ session, data }) => {
       if (waitersOf(session).length === 0) return;
       // Nothing says which of several dialogs a key has answered, so none stays open here.
-      if (mayAnswer(data))
-        for (const waiter of waitersOf(session)) this.#answeredInTerminal(waiter);
+      if (mayAnswer(data)) for (const waiter of waitersOf(session)) this.#answeredInTerminal(waiter);
       this.#handOver(session);
     });
 

@@ -45,7 +45,9 @@ interface Tui {
   readonly state: {
     readonly ready: boolean;
     session: { get(id: string): { parentID?: string } | undefined };
-    part(messageID: string): readonly { callID?: string; tool?: string; state?: { status: string; input: JsonObject } }[];
+    part(
+      messageID: string,
+    ): readonly { callID?: string; tool?: string; state?: { status: string; input: JsonObject } }[];
   };
   readonly client: { permission: { reply(reply: { requestID: string }): Promise<unknown> } };
   readonly ui: { readonly dialog: { readonly open: boolean } };
@@ -181,7 +183,8 @@ export async function tuiPlugin(
       mustPick = false;
       api.keymap.dispatchCommand('session.list');
     }
-    for (const question of questions.values()) question.asker ??= question.request && askInbox(question.request);
+    for (const question of questions.values())
+      question.asker ??= question.request && askInbox(question.request);
     report();
   }, POLL_MS);
   api.lifecycle.onDispose(() => clearInterval(timer));
