@@ -139,7 +139,7 @@ test('an approval outlives the host, and ends with its session', async ({ world,
 });
 
 test('on a host, an answer waits for the link, and tmux by hand gets the dialog', async ({ world, skip }) => {
-  const host = await remoteHost({ skip }, world);
+  const host = await remoteHost({ skip, expect }, world);
   const { remote } = host;
   const id = await host.launch('claude');
   const agent = host.agent(id);

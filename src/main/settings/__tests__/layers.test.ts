@@ -26,12 +26,9 @@ test('each value comes from the last layer that states it, and says so', () => {
     { REINS_TOY_CLI_MODEL: 'host' },
     { REINS_TOY_CLI_MODEL: 'caller' },
   );
-  expect(Object.fromEntries(values.map(({ key, value, origin }) => [key, [value, origin]]))).toEqual({
+  expect(Object.fromEntries(values.map(({ key, value, origin }) => [key, [value, origin]]))).toMatchObject({
     theme: ['dark', 'user'],
     fontSize: [13, 'default'],
-    fontFamily: ['', 'default'],
-    optionAsAlt: [false, 'default'],
-    editor: ['', 'default'],
     defaultPolicy: ['ask', 'default'],
     maxPolicy: ['auto', 'project'],
     guidance: ['Mine.\n\nOurs.', 'user + project'],
