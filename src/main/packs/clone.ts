@@ -1,17 +1,14 @@
 import { dirname } from 'node:path';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { isGitUrl } from '../../shared/git-url.ts';
+import { UNATTENDED } from '../git/git.ts';
 import { runProbe } from '../system/run-probe.ts';
 import type { Env } from '../system/session-env.ts';
 
 const CLONE_LIMIT_MS = 120_000;
 
-/** Git has no terminal here. These keep it from asking through a dialog instead. */
-const UNATTENDED = {
-  GIT_TERMINAL_PROMPT: '0',
-  GIT_ASKPASS: '',
-  SSH_ASKPASS_REQUIRE: 'never',
-  GCM_INTERACTIVE: 'never',
+const CLONE_ENV = {
+  ...UNATTENDED,
   GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file',
   GIT_LFS_SKIP_SMUDGE: '1',
 };
@@ -28,7 +25,7 @@ export async function clone(url: string, target: string, env: Env): Promise<void
   const args = ['clone', '--quiet', '--depth=1', '--no-recurse-submodules', '--template=', '--', url, target];
   try {
     await runProbe(
-      { file: 'git', env: { ...env, ...UNATTENDED }, cwd: dirname(target), timeoutMs: CLONE_LIMIT_MS },
+      { file: 'git', env: { ...env, ...CLONE_ENV }, cwd: dirname(target), timeoutMs: CLONE_LIMIT_MS },
       { args, read: (_, ended) => ended || undefined },
     );
   } catch (error) {
