@@ -22,21 +22,25 @@ const FILLED = `00${LINES} compiled`;
 /** Long enough for idle mirrors to hibernate and for their memory to be returned. */
 const SETTLE_MS = 4000;
 const IDLE_MS = 3000;
+const BATCH = 10;
 const FRAME_MS = 17;
 const SWITCHES = 13;
 const AGENTS = 20;
 
-/** Adds shells that each hold 5,000 lines, until there are `count`. Gives the time that took. */
+/**
+ * Adds shells that each hold 5,000 lines, until there are `count`, and gives the time that took. It adds a batch
+ * at a time, because each shell is polled until it is full, and that work grows with the square of a batch.
+ */
 export const fillTo = (host, ids, count) =>
-  timed(() =>
-    Promise.all(
-      Array.from({ length: count - ids.length }, async () => {
-        const id = await host.shell(FILL);
-        await host.shows(id, FILLED);
-        ids.push(id);
-      }),
-    ),
-  );
+  timed(async () => {
+    const add = async () => {
+      const id = await host.shell(FILL);
+      await host.shows(id, FILLED);
+      ids.push(id);
+    };
+    while (ids.length < count)
+      await Promise.all(Array.from({ length: Math.min(BATCH, count - ids.length) }, add));
+  });
 
 /** A click on a row of the sidebar, until that terminal is painted and has the keyboard. */
 export async function switchTimes(window, ids) {
