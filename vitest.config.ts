@@ -11,7 +11,7 @@ export default defineConfig({
   test: {
     reporters: ['default', './test/support/skip-reporter.ts'],
     // The default leaves a core unused, and most tests wait on other processes.
-    maxWorkers: 2,
+    maxWorkers: 3,
     projects: [
       {
         test: {
