@@ -41,6 +41,9 @@ import { createTerminalFileHandlers } from './terminal-files/handlers.ts';
 import { RemoteSessions } from './tmux/remote-sessions.ts';
 import { ViewHub } from './views/view-hub.ts';
 import { WebAccess } from './web/web-access.ts';
+import { createWorktreeHandlers } from './worktrees/handlers.ts';
+import { WorktreeLaunches } from './worktrees/launches.ts';
+import { Worktrees } from './worktrees/worktrees.ts';
 
 export interface HostOptions {
   data: DataFolder;
@@ -94,6 +97,8 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const packs = new Packs({ folder: data.packs, store, local, inUse });
   const launcher = new Launcher({ accounts, catalog, data, keepers, machines, packs, remotes, store });
   const conversationAccounts = new ConversationAccounts(store, sessions);
+  const worktrees = new Worktrees({ configuration, ledger, machines, projects, sessions, supervisor });
+  const worktreeLaunches = new WorktreeLaunches({ machines, projects, worktrees });
   const lifecycle = new Lifecycle({
     catalog,
     configuration,
@@ -103,9 +108,22 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     projects,
     sessions,
     supervisor,
+    worktreeLaunches,
   });
   const inbox = new Inbox(store);
-  const sources = { version, catalog, hosts, inbox, login, machines, packs, projects, sessions, settings };
+  const sources = {
+    version,
+    catalog,
+    hosts,
+    inbox,
+    login,
+    machines,
+    packs,
+    projects,
+    sessions,
+    settings,
+    worktrees,
+  };
   const feed = new StateFeed(sources);
   const gate = new Gate();
   relayCallbacks(keepers, sessions, version, log);
@@ -142,6 +160,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     ...createTerminalFileHandlers(sources, machines, remotes.leftovers),
     ...history.handlers,
     ...hosts.handlers,
+    ...createWorktreeHandlers({ lifecycle, projects, worktreeLaunches, worktrees }),
     ...serveQueues({ feed, inbox, inputs, ledger, log, sessions }),
     ...createLedgerHandlers({ history: history.reader, sessions }),
     ...serveInbox({ inbox, inputs, sessions, log }),
@@ -150,6 +169,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
 
   void login.refresh();
   await supervisor.start();
+  worktrees.start();
   const commands = await listenForCommands(data.hostSocket, connect);
   return { gate, connect, feed, inbox, sessions, settings, web, quit };
 }

@@ -12,6 +12,7 @@ import { REMOTE_API, type RemoteEvents } from './remote-api.ts';
 import type { TerminalFrame } from './terminal/stream.ts';
 import { TERMINAL_API } from './terminal-api.ts';
 import { WEB_API, type WebEvents } from './web-api.ts';
+import { WORKTREE_API, WORKTREE_LAUNCH } from './worktree-api.ts';
 
 export { MAX_PROMPT_BYTES } from './api-method.ts';
 
@@ -54,7 +55,7 @@ export const CORE_API = {
   /** Takes a path or `host:path`. Returns the existing project if the folder is one already. */
   'projects.add': method<Project>()({ path, name: title.min(1).optional() }),
   'projects.rename': method()({ project: id, name: title.min(1) }),
-  /** Refused while the project has sessions. The folder is untouched. */
+  /** Refused while the project has sessions or worktrees. The folder is untouched. */
   'projects.remove': method()({ project: id }),
   /** The innermost project that holds a folder. */
   'projects.find': method<Project | null>()({ path }),
@@ -69,8 +70,9 @@ export const CORE_API = {
     /** Null is the CLI's own sign-in, even where there is a default account. */
     account: id.nullable().optional(),
     variables,
-    /** A folder inside the project. The default is its root. */
+    /** A folder inside the project or one of its worktrees. The default is its root. */
     cwd: path.optional(),
+    ...WORKTREE_LAUNCH,
     prompt: prompt.optional(),
     model: modelName.optional(),
     effort: effortName.optional(),
@@ -144,6 +146,7 @@ export const API = {
   ...LEDGER_API,
   ...REMOTE_API,
   ...TERMINAL_API,
+  ...WORKTREE_API,
 };
 
 export type ApiName = keyof typeof API;

@@ -4,6 +4,7 @@
  * - `drifted`: something has changed under the session. Go on as for `needs-consent`.
  * - `cannot-resume`: the exact conversation is out of reach. Offer a fresh start.
  * - `conversation-unclear`: the CLI changed conversation and never named the new one. Ask the user.
+ * - `set-up-failed`: the launch waits in its worktree, which says why.
  * - `disconnected`: the other side went away, so the outcome is unknown.
  */
 export type ErrorCode =
@@ -14,6 +15,7 @@ export type ErrorCode =
   | 'drifted'
   | 'cannot-resume'
   | 'conversation-unclear'
+  | 'set-up-failed'
   | 'timeout'
   | 'disconnected'
   | 'internal';

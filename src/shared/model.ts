@@ -3,6 +3,7 @@ import type { InstalledPack } from './config-api.ts';
 import type { InboxCounts } from './inbox-api.ts';
 import type { RemoteHost } from './remote-api.ts';
 import type { Settings } from './settings.ts';
+import type { Worktree } from './worktree-api.ts';
 
 export const SESSION_STATES = [
   'starting',
@@ -113,6 +114,7 @@ export interface HostState {
   projects: Project[];
   hosts: RemoteHost[];
   sessions: Session[];
+  worktrees: Worktree[];
   inbox: InboxCounts;
   harnesses: Harness[];
   packs: InstalledPack[];

@@ -4,6 +4,7 @@ import { effortName, modelName, shortName } from './names.ts';
 import { FONT_SIZES } from './terminal-limits.ts';
 
 const MAX_GUIDANCE_LENGTH = 8000;
+const MAX_WORKTREE_STEPS = 100;
 
 const policy = z.enum(POLICIES);
 const guidance = z.string().max(MAX_GUIDANCE_LENGTH);
@@ -99,6 +100,16 @@ export const settingsSchema = z.strictObject({
     .describe('Settings by ssh host, as its projects name it.'),
 });
 
+const commands = z.array(z.string().regex(/^[^\0]*\S[^\0]*$/, 'Give a line of sh')).max(MAX_WORKTREE_STEPS);
+const pathInProject = z
+  .string()
+  .regex(/^(?!\/|(.*\/)?\.\.(\/|$))[^\0]+$/, 'Give a path or pattern inside the project');
+const worktreeSettings = z.strictObject({
+  copy: z.array(pathInProject).max(MAX_WORKTREE_STEPS).optional(),
+  setup: commands.optional(),
+  teardown: commands.optional(),
+});
+
 /** All that a repository may say. It has no account, address, option or argument. */
 export const projectSettingsSchema = z.strictObject({
   defaultPolicy: policy.optional(),
@@ -106,6 +117,7 @@ export const projectSettingsSchema = z.strictObject({
   guidance: guidance.optional(),
   personas: byName(persona).optional(),
   harnesses: z.record(z.string(), z.strictObject(launchDefaults)).optional(),
+  worktrees: worktreeSettings.optional(),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -57,7 +57,7 @@ test('a snippet names the message that holds the match', async () => {
 
 test('a folder filter takes in subfolders, but not a folder whose name only starts the same', async () => {
   const index = await library();
-  expect(index.ids('', { folder: { host: null, path: '/work/app' } })).toEqual(['asian', 'long']);
+  expect(index.ids('', { folders: { host: null, paths: ['/work/app'] } })).toEqual(['asian', 'long']);
   expect(index.ids('start', { harness: 'claude' })).toEqual(['code']);
 });
 

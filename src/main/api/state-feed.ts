@@ -8,6 +8,7 @@ import type { Packs } from '../packs/packs.ts';
 import type { Projects } from '../projects/projects.ts';
 import type { SessionList } from '../sessions/session-list.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
+import type { Worktrees } from '../worktrees/worktrees.ts';
 import type { CallContext } from './connection.ts';
 
 export interface StateSources {
@@ -20,6 +21,7 @@ export interface StateSources {
   projects: Projects;
   sessions: SessionList;
   settings: SettingsFile;
+  worktrees: Worktrees;
 }
 
 /** The host's state as clients see it, and its changes. */
@@ -34,6 +36,7 @@ export class StateFeed {
     for (const { changed } of [catalog, hosts, login, packs, projects, settings]) {
       changed.on(() => this.broadcast('state', this.#allButSessions()));
     }
+    projects.worktrees.changed.on(() => this.broadcast('state', { worktrees: sources.worktrees.views() }));
     sessions.changed.on(({ view }) => this.broadcast('session', view));
     sessions.removed.on(({ id }) => this.broadcast('sessionRemoved', { id }));
     inbox.changed.on((item) => this.broadcast('inboxItem', item));
@@ -67,6 +70,7 @@ export class StateFeed {
     return {
       version,
       projects: projects.all(),
+      worktrees: this.#sources.worktrees.views(),
       hosts: hosts.all(),
       inbox: this.#sources.inbox.counts,
       harnesses: catalog.describe(settings.value),

@@ -32,6 +32,7 @@ const LIVE_OFFERS: Record<string, (state: HostState) => Offer[]> = {
     harnesses.flatMap(({ profiles, label }) => profiles.map(({ id }): Offer => [id, label])),
   harness: ({ harnesses }) => harnesses.map(({ id, label }) => [id, label]),
   project: ({ projects }) => projects.map(({ name }) => [name]),
+  worktree: ({ worktrees }) => worktrees.map(({ name }) => [name]),
   host: ({ hosts }) => hosts.map(({ name }) => [name]),
 };
 

@@ -12,6 +12,7 @@ import { type Api, acrossHosts } from './host.ts';
 import { withLogin } from './login.ts';
 import { print, remark } from './output.ts';
 import { parseSeconds } from './session-commands.ts';
+import { withProgress } from './worktree-progress.ts';
 
 /** A CLI that refuses its arguments does so at once. One that is slower than this is left to start. */
 const START_WATCH_MS = 3000;
@@ -19,6 +20,8 @@ const START_WATCH_MS = 3000;
 const NEXT_STEPS: Partial<Record<ReinsError['code'], string>> = {
   'needs-consent': 'To accept that, once for all launches, add --yes.',
   drifted: 'Nothing was started. To resume all the same, add --yes.',
+  'set-up-failed':
+    'The launch waits: "reins worktree setup" tries again, and "reins worktree start" launches it.',
   'cannot-resume': '"reins resume --fresh" starts a new conversation in this session.',
   'conversation-unclear': 'Choose with "reins resume" and --last-known, --pick or --fresh.',
 };
@@ -33,6 +36,8 @@ interface RunOptions {
   role?: string;
   project?: string;
   cwd?: string;
+  worktree?: string;
+  base?: string;
   prompt?: string;
   promptFile?: string;
   model?: string;
@@ -61,6 +66,11 @@ export function addLaunchCommands(program: Command): void {
     .option('--persona <name>', 'a persona from the settings; the profile is then optional')
     .option('--project <name>', 'the default is the project that holds the current folder')
     .option('--cwd <folder>', 'a folder inside the project')
+    .option(
+      '--worktree <name>',
+      'work in the git worktree and branch of this name, which are made if need be',
+    )
+    .option('--base <branch>', 'what a new worktree starts from; the default is the current branch')
     .option('--prompt <text>', 'the first prompt')
     .addOption(
       new Option('--prompt-file <file>', 'read the first prompt from a file, or - for stdin').conflicts(
@@ -111,18 +121,24 @@ export function addLaunchCommands(program: Command): void {
 }
 
 async function run(profile: string | undefined, options: RunOptions): Promise<void> {
-  const { persona, model, effort, role, policy, key, wait, timeout } = options;
+  const { persona, model, effort, role, policy, key, wait, timeout, worktree, base } = options;
   if (profile === undefined && persona === undefined)
     throw new ReinsError('invalid', 'Name a profile, or pass --persona. See "reins run --help".');
   const account = options.account === false ? null : options.account;
   const prompt = options.promptFile === undefined ? options.prompt : readPrompt(options.promptFile);
   if (wait && !prompt?.trim()) throw new ReinsError('invalid', '--wait needs --prompt or --prompt-file.');
   if (timeout !== undefined && !wait) throw new ReinsError('invalid', '--timeout needs --wait.');
+  if (base !== undefined && worktree === undefined)
+    throw new ReinsError('invalid', '--base needs --worktree.');
   const launch: Launch = async (api, consent) => {
     const project = await requireProject(api, options.project);
     const cwd = await workingFolder(api, options);
-    const chosen = { profile, persona, model, effort, role, policy, account };
-    return api.call('sessions.launch', { project, cwd, prompt, ...chosen, variables, consent, key });
+    const chosen = { profile, persona, model, effort, role, policy, account, worktree, base };
+    const call = () =>
+      api.call('sessions.launch', { project, cwd, prompt, ...chosen, variables, consent, key });
+    return worktree === undefined
+      ? call()
+      : withProgress(api, ({ name, waiting }) => name === worktree && waiting.length > 0, call);
   };
   const once = () => startSession(options.yes, launch);
   const id = await (key === undefined ? once() : acrossHosts(once));

@@ -18,6 +18,7 @@ import { addProjectCommands } from './project-commands.ts';
 import { addQueueCommands } from './queue-commands.ts';
 import { addRemoteCommands } from './remote-commands.ts';
 import { addSessionCommands } from './session-commands.ts';
+import { addWorktreeCommands } from './worktree-commands.ts';
 
 const FAILED = 1;
 const WRONG_USAGE = 2;
@@ -39,6 +40,7 @@ for (const add of [
   addInboxCommands,
   addEventsCommand,
   addHistoryCommands,
+  addWorktreeCommands,
   addProjectCommands,
   addRemoteCommands,
   addConfigCommands,

@@ -5,7 +5,7 @@ import { fullAddress, requireProject } from './current-project.ts';
 import { withAnyHost, withHost } from './host.ts';
 import { withLogin } from './login.ts';
 import { print, printJson, printTable } from './output.ts';
-import { askLine } from './questions.ts';
+import { confirm } from './questions.ts';
 
 export function addProjectCommands(program: Command): void {
   const project = program.command('project').description('add, list, trust and remove projects');
@@ -57,11 +57,7 @@ function trust(
     if (!file || file.status === 'absent') throw new ReinsError('not-found', `There is no ${file?.path}.`);
     if (file.status === 'invalid') throw new ReinsError('refused', file.notice ?? '');
     print(`${file.path}\n\n${file.content.trimEnd()}\n`);
-    if (!yes && file.status !== 'trusted') {
-      if (!process.stdin.isTTY) throw new ReinsError('refused', 'To trust this content, add --yes.');
-      if (!/^\s*y(es)?\s*$/i.test(await askLine('Trust this content? [y/N] ')))
-        throw new ReinsError('refused', 'It stays untrusted.');
-    }
+    if (!yes && file.status !== 'trusted') await confirm('Trust this content?', 'It stays untrusted.');
     await api.call('projects.trust', { project, digest: file.digest });
     print('Trusted, until it changes.');
   });

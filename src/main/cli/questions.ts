@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { text } from 'node:stream/consumers';
+import { ReinsError } from '../../shared/errors.ts';
 
 /** Asks at the terminal. With `hidden`, what is typed is not shown. */
 export async function askLine(question: string, hidden = false, signal?: AbortSignal): Promise<string> {
@@ -18,6 +19,13 @@ export async function askLine(question: string, hidden = false, signal?: AbortSi
     lines.close();
     if (hidden) stderr.write('\n');
   }
+}
+
+/** Rejects unless the user says yes. A script cannot be asked, and must pass --yes. */
+export async function confirm(question: string, otherwise: string): Promise<void> {
+  if (!process.stdin.isTTY) throw new ReinsError('refused', `${otherwise} To go on, add --yes.`);
+  if (!/^\s*y(es)?\s*$/i.test(await askLine(`${question} [y/N] `)))
+    throw new ReinsError('refused', otherwise);
 }
 
 /** From a pipe, or else from a hidden prompt. Never from argv, which other users and shell history can see. */

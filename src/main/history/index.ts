@@ -98,9 +98,10 @@ export function createHistory({
     project?: string | undefined;
     harness?: string | undefined;
   }): Filters {
+    const own = project === undefined ? undefined : projects.get(project);
     return {
       harness: harness && harnessNamed(harness).id,
-      folder: project === undefined ? undefined : projects.get(project),
+      folders: own && { host: own.host, paths: [own.path, ...projects.worktrees.homesOf(own.id)] },
     };
   }
 

@@ -1,4 +1,3 @@
-import type { Place } from '../../shared/address.ts';
 import type {
   ConversationSummary,
   HistoryProblems,
@@ -17,8 +16,8 @@ export interface ConversationName {
 
 export interface Filters {
   harness?: string | undefined;
-  /** Only conversations in this folder or below it. */
-  folder?: Place | undefined;
+  /** Only conversations in or below these folders of one machine. */
+  folders?: { host: string | null; paths: string[] } | undefined;
 }
 
 export interface SearchRequest extends Filters {

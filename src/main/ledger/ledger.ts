@@ -62,8 +62,9 @@ export class Ledger {
       return intents.map(({ key, ...intent }) => {
         const times = { createdAt: now, actedAt: intent.state === 'acting' ? now : null, settledAt: null };
         const operation: Operation<Of> = { id: newId(), ...intent, note: null, ...times };
-        this.#store.write(true, 'INSERT INTO operations VALUES (?, ?, ?, ?, NULL, ?)', [
-          ...[operation.id, operation.sessionId],
+        this.#store.write(true, 'INSERT INTO operations VALUES (?, ?, ?, ?, ?, NULL, ?)', [
+          operation.id,
+          ...(intent.kind === 'worktree' ? [null, operation.sessionId] : [operation.sessionId, null]),
           ...(key ? [keyColumn(intent.kind, key), digestOf(key)] : [null, null]),
           JSON.stringify(operation),
         ]);

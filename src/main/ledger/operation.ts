@@ -1,3 +1,5 @@
+import type { WorktreeDetail } from '../worktrees/records.ts';
+
 /* These shapes are stored. Changing one takes a migration. */
 
 /** What each kind of side effect needs, to be carried out and to be reconciled. */
@@ -20,6 +22,7 @@ export interface Details {
     /** The terminal's revision and the count of prompts that hooks had told of, just before it was typed. */
     typed: { launch: string; revision: number; prompts: number } | null;
   };
+  worktree: WorktreeDetail;
 }
 
 export type Kind = keyof Details;
@@ -30,6 +33,7 @@ export type SettledState = 'done' | 'failed' | 'withdrawn';
 
 export interface Operation<Of extends Kind = Kind> {
   id: string;
+  /** An action on a worktree belongs to no session, and has the worktree's id here. */
   sessionId: string;
   kind: Of;
   state: OpenState | SettledState;

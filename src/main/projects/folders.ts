@@ -3,6 +3,7 @@ import { formatAddress } from '../../shared/address.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Project } from '../../shared/model.ts';
 import { type Machine, onHost } from '../machines/machine.ts';
+import { placeInMainCheckout } from './linked-worktree.ts';
 
 const MAX_COMPLETIONS = 50;
 
@@ -27,11 +28,18 @@ export async function realFolder(machine: Machine, path: string): Promise<string
   return real.path;
 }
 
-/** The real path of a working folder, which must lie in the project once every link is followed. */
-export async function confine(machine: Machine, project: Project, cwd: string): Promise<string> {
+/** The real path of a working folder, which must lie in the project or a worktree of it once every link is followed. */
+export async function confine(
+  machine: Machine,
+  project: Project,
+  cwd: string,
+  worktrees: string[] = [],
+): Promise<string> {
   const path = isAbsolute(cwd) ? cwd : join(project.path, cwd);
   const real = await realFolder(machine, path);
-  if (isInside(project.path, real)) return real;
+  if ([project.path, ...worktrees].some((folder) => isInside(folder, real))) return real;
+  const twin = await placeInMainCheckout(machine, real);
+  if (twin !== undefined && isInside(project.path, twin)) return real;
   const where = real === path ? `${path} is` : `${path} leads to ${real}, which is`;
   throw new ReinsError(
     'refused',

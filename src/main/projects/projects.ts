@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { formatAddress, type Place, parseAddress } from '../../shared/address.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Project } from '../../shared/model.ts';
@@ -6,17 +6,21 @@ import type { Machines } from '../machines/machines.ts';
 import type { Store } from '../store/store.ts';
 import { Signal } from '../system/signal.ts';
 import { newId } from '../system/tokens.ts';
+import { WorktreeTable } from '../worktrees/table.ts';
 import { completeFolder, confine, isInside, realFolder } from './folders.ts';
+import { placeInMainCheckout } from './linked-worktree.ts';
 
 /** An address is a path on this machine, or `host:path`. */
 export class Projects {
   readonly changed = new Signal();
+  readonly worktrees: WorktreeTable;
   readonly #store: Store;
   readonly #machines: Machines;
 
   constructor(store: Store, machines: Machines) {
     this.#store = store;
     this.#machines = machines;
+    this.worktrees = new WorktreeTable(store);
     for (const { host } of this.all()) machines.get(host);
   }
 
@@ -33,19 +37,27 @@ export class Projects {
     throw new ReinsError('not-found', `There is no project "${idOrName}". ${known}`);
   }
 
-  /** The innermost project that holds a real path. */
+  /** The innermost project that holds a real path, itself or in a worktree that Reins made for it. */
   around({ host, path }: Place): Project | null {
+    const worktree = this.worktrees.around({ host, path });
+    if (worktree && isInside(worktree.path, path)) return this.get(worktree.projectId);
     const holders = this.all().filter((project) => project.host === host && isInside(project.path, path));
     return holders.sort((a, b) => b.path.length - a.path.length)[0] ?? null;
   }
 
   async holding(address: string): Promise<Project | null> {
-    return this.around(await this.#realPlace(address));
+    this.worktrees.requireUsable(parseAddress(address));
+    const { host, path } = await this.#realPlace(address);
+    const holder = this.around({ host, path });
+    const twin = holder ? undefined : await placeInMainCheckout(this.#machines.get(host), path);
+    return twin === undefined ? holder : this.around({ host, path: twin });
   }
 
   /** The real path of a working folder in the project. It logs in to the project's host if need be. */
   async confine(project: Project, cwd: string): Promise<string> {
-    return confine(await this.#machines.reach(project.host), project, cwd);
+    this.worktrees.requireUsable({ host: project.host, path: resolve(project.path, cwd) });
+    const own = this.worktrees.all().flatMap(({ projectId, path }) => (projectId === project.id ? path : []));
+    return confine(await this.#machines.reach(project.host), project, cwd, own);
   }
 
   /** It never logs in, because it runs at every key. */
@@ -68,8 +80,16 @@ export class Projects {
     this.#save({ ...this.get(idOrName), name });
   }
 
-  async remove({ id, host }: Project): Promise<void> {
+  async remove({ id, name, host }: Project): Promise<void> {
+    // A host that is out of reach may be gone for good, and its worktrees cannot be removed.
+    const isInReach = host === null || this.#machines.remote(host).link.isUp;
+    if (isInReach && this.worktrees.all().some(({ projectId }) => projectId === id))
+      throw new ReinsError(
+        'refused',
+        `"${name}" still has worktrees. Remove them, and delete them for good, first.`,
+      );
     this.#store.removeProject(id);
+    this.worktrees.forget(id);
     this.changed.emit();
     if (host !== null && !this.all().some((project) => project.host === host))
       await this.#machines.remote(host).link.close(true);

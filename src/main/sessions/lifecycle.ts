@@ -26,6 +26,7 @@ import type { SessionRecord } from '../store/records.ts';
 import type { Env } from '../system/session-env.ts';
 import { newId } from '../system/tokens.ts';
 import { Turns } from '../system/turns.ts';
+import type { WorktreeLaunches } from '../worktrees/launches.ts';
 import { checkDrift } from './drift.ts';
 import { requireSafeStart } from './safe-start.ts';
 import type { Session } from './session.ts';
@@ -41,6 +42,7 @@ export interface LifecycleParts {
   projects: Projects;
   sessions: SessionList;
   supervisor: Supervisor;
+  worktreeLaunches: WorktreeLaunches;
 }
 
 export interface OpenRequest extends Pick<LaunchSpec, 'harness' | 'cwd' | 'consent' | 'size'> {
@@ -63,7 +65,9 @@ export class Lifecycle {
 
   /** With a key that has been used, it gives that launch's session. */
   async launch(input: ApiInput<'sessions.launch'>): Promise<Session> {
-    if (input.key === undefined) return this.#launch(input);
+    // A launch that waits for its worktree may be taken up again after a crash.
+    if (input.key === undefined)
+      return input.worktree ? this.launch({ ...input, key: newId() }) : this.#launch(input);
     const { ledger, projects } = this.#parts;
     const { key: name, consent, size, variables, ...asked } = input;
     const key = { name, scope: '', input: { ...asked, project: projects.get(asked.project).id } };
@@ -102,15 +106,25 @@ export class Lifecycle {
       input.cwd ?? '.',
       input.variables,
     );
-    return this.#create(projectId, prompt ? { prompt: plainLine(prompt, MAX_TITLE_LENGTH) } : {}, {
+    const spec = {
       ...ground,
       ...choose(harness, profile, input, ground.settings),
-      conversation: profile.posture === 'resume' ? { kind: 'pick' } : newConversation(),
+      conversation: profile.posture === 'resume' ? ({ kind: 'pick' } as const) : newConversation(),
       prompt,
       consent: input.consent,
       size: input.size,
       key,
-    });
+    };
+    const { worktree, consent, size, ...rest } = input;
+    if (worktree === undefined || !key)
+      return this.#create(projectId, prompt ? { prompt: plainLine(prompt, MAX_TITLE_LENGTH) } : {}, spec);
+    // No worktree is made for a launch that would be refused. Its set-up takes long, so the checks are then repeated.
+    const { launcher, sessions, worktreeLaunches } = this.#parts;
+    await launcher.prepare({ ...spec, folder: sessions.folderFor(newId()) });
+    const waiting = { ...rest, worktree, project: projectId, key: key.name };
+    return worktreeLaunches.launch(worktree, waiting, spec.cwd, (cwd) =>
+      this.#launch({ ...rest, cwd, consent, size }, key),
+    );
   }
 
   resume(input: ApiInput<'sessions.resume'>): Promise<Session> {

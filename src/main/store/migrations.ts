@@ -19,9 +19,15 @@ export const MIGRATIONS: readonly string[] = [
      key TEXT PRIMARY KEY,
      value TEXT NOT NULL
    ) STRICT;
+   CREATE TABLE worktrees (
+     id TEXT PRIMARY KEY,
+     project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+     record TEXT NOT NULL
+   ) STRICT;
    CREATE TABLE operations (
      id TEXT PRIMARY KEY,
-     session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+     session_id TEXT REFERENCES sessions (id) ON DELETE CASCADE,
+     worktree_id TEXT REFERENCES worktrees (id) ON DELETE CASCADE,
      key TEXT UNIQUE,
      input TEXT,
      settled_at INTEGER,

@@ -28,7 +28,8 @@ export interface SourceRow
 
 export const LISTED = 'native IS NOT NULL AND parent IS NULL AND (messages > 0 OR base IS NOT NULL)';
 /** Takes the first three parameters, from `filterValues`. */
-export const FILTERED = `(?1 IS NULL OR harness = ?1) AND (?2 IS NULL OR host IS ?3 AND substr(cwd || '/', 1, length(?2)) = ?2)`;
+export const FILTERED = `(?1 IS NULL OR harness = ?1) AND (?2 IS NULL OR host IS ?3 AND
+  EXISTS (SELECT 1 FROM json_each(?2) f WHERE substr(cwd || '/', 1, length(f.value)) = f.value))`;
 const SUMS = `sum(input) AS input, sum(output) AS output, sum(cacheRead) AS cacheRead,
   sum(cacheWrite) AS cacheWrite, sum(cost) AS cost`;
 
@@ -41,8 +42,9 @@ const SPENT = 'spending JOIN sources ON sources.id = source WHERE (input IS NOT 
 
 type Sums = (Tokens | Record<keyof Tokens, null>) & { cost: number | null };
 
-export function filterValues({ harness, folder }: Filters): (string | null)[] {
-  return [harness ?? null, folder?.path.replace(/\/?$/, '/') ?? null, folder?.host ?? null];
+export function filterValues({ harness, folders }: Filters): (string | null)[] {
+  const paths = folders && JSON.stringify(folders.paths.map((path) => path.replace(/\/?$/, '/')));
+  return [harness ?? null, paths ?? null, folders?.host ?? null];
 }
 
 function usageOf(sums: Sums): Usage {
