@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { version } from '../../package.json';
+import { Crew } from './agent-tools/crew.ts';
+import { Questions } from './agent-tools/questions.ts';
 import { createConfigHandlers } from './api/config-handlers.ts';
 import { type Connect, connector } from './api/connection.ts';
 import { listenForCommands } from './api/control-socket.ts';
@@ -15,6 +17,7 @@ import { Keychain } from './credentials/keychain.ts';
 import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
 import { createHistory } from './history/index.ts';
 import { claimDataFolder } from './host/claim.ts';
+import { HAND_OVER_NOTICE, handOver, needsHost } from './host/hand-over.ts';
 import { Inbox } from './inbox/inbox.ts';
 import { serveInbox } from './inbox/index.ts';
 import { serveQueues } from './input/handlers.ts';
@@ -23,6 +26,7 @@ import { KeeperPool } from './keepers/keeper-pool.ts';
 import { Launcher } from './launch/launcher.ts';
 import { createLedgerHandlers } from './ledger/handlers.ts';
 import { Ledger } from './ledger/ledger.ts';
+import { Limits } from './limits/limits.ts';
 import { LocalMachine } from './machines/local-machine.ts';
 import { Machines } from './machines/machines.ts';
 import { RemoteHosts } from './machines/remote-hosts.ts';
@@ -50,8 +54,8 @@ export interface HostOptions {
   /** Whether a windowless host that is already running should make way. */
   takeOver: boolean;
   desktop?: Desktop;
-  /** Ends the process, once the host has let go of everything. */
-  exit(): void;
+  /** Ends the process, once the host has let go of everything. A notice is for the user. */
+  exit(notice?: string): void;
 }
 
 export interface Host {
@@ -126,7 +130,6 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   };
   const feed = new StateFeed(sources);
   const gate = new Gate();
-  relayCallbacks(keepers, sessions, version, log);
 
   let leaving = false;
   const quit = async (stopAll: boolean) => {
@@ -134,17 +137,27 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     if (leaving) return;
     leaving = true;
     commands.close();
+    await finishToolCalls();
+    const handsOver = desktop !== undefined && sessions.live().some(needsHost);
+    limits.close();
     await keepers.close(stopAll);
     await machines.close(stopAll);
     history.close();
     sessions.close();
     settings.close();
     store.close();
-    exit();
+    if (handsOver) handOver(data);
+    exit(handsOver ? HAND_OVER_NOTICE : undefined);
   };
 
   const history = createHistory({ ...sources, data, feed, lifecycle, log });
   const inputs = new InputQueues(sessions, { history: history.reader, ledger, log });
+  const limits = new Limits({ inbox, inputs, log, sessions, settings });
+  const finishToolCalls = relayCallbacks({
+    ...{ history: history.reader, inbox, keepers, log, sessions, version },
+    crew: new Crew({ catalog, inputs, lifecycle, sessions, settings }),
+    questions: new Questions({ inbox, inputs, ledger, log, sessions }),
+  });
   const viewHub = new ViewHub(keepers);
   new Approvals({ inbox, sessions, viewHub, log });
   const parts = { ...sources, home: data.root, desktop, feed, inputs, keepers, lifecycle, store, viewHub };
@@ -154,7 +167,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     changed: () => feed.broadcast('webChanged', null),
   });
   const handlers = {
-    ...createHandlers({ ...parts, quit }),
+    ...createHandlers({ ...parts, limits, quit }),
     ...web.handlers,
     ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
     ...createTerminalFileHandlers(sources, machines, remotes.leftovers),

@@ -102,6 +102,8 @@ export const CORE_API = {
   'sessions.rename': method()({ id, title }),
   /** `asTyped` lets the CLI read the text as one of its own commands. */
   'sessions.send': method<Delivery>()({ id, text: prompt, asTyped: z.boolean().default(false), key }),
+  /** Whether the agent is told to go on once a usage limit resets. Null follows the setting. */
+  'sessions.continueAfterLimit': method()({ id, choice: z.boolean().nullable() }),
   'sessions.read': method<string>()({ id, all: z.boolean().default(false) }),
   'sessions.wait': method<Session>()({
     id,

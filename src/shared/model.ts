@@ -32,7 +32,7 @@ export interface Status {
   /** The question, activity or error. It comes from the agent, so it is only ever shown as text. */
   detail: string | null;
   /** Which evidence decided the state. */
-  evidence: 'report' | 'hook' | 'title' | 'screen' | 'process' | 'none';
+  evidence: 'report' | 'hook' | 'title' | 'screen' | 'question' | 'process' | 'none';
 }
 
 export interface SessionEnd {
@@ -40,6 +40,13 @@ export interface SessionEnd {
   reason: 'exited' | 'stopped' | 'interrupted' | 'failed';
   /** A sentence for the user. */
   message: string;
+}
+
+export interface SessionLimit {
+  /** Null if the CLI does not say. */
+  resetsAt: number | null;
+  /** Who will have the agent go on after the reset, if anyone. */
+  continuation: 'reins' | 'cli' | null;
 }
 
 export interface Session extends Status {
@@ -75,6 +82,12 @@ export interface Session extends Status {
   account: string | null;
   persona: string | null;
   policy: Policy;
+  /** The agent that started it, which may have been removed since. */
+  parentId: string | null;
+  /** The usage limit on which its latest turn failed. */
+  limit: SessionLimit | null;
+  /** Null follows the setting. */
+  continueAfterLimit: boolean | null;
   /** Set exactly when the state is `exited`. */
   end: SessionEnd | null;
 }

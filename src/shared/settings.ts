@@ -91,6 +91,10 @@ export const settingsSchema = z.strictObject({
   maxPolicy: policy
     .default('unrestricted')
     .describe('The widest policy an agent may have. Wider sessions are narrowed when they resume.'),
+  continueAfterLimit: z
+    .boolean()
+    .default(false)
+    .describe('Whether an agent that a usage limit has stopped is told to go on once the limit resets.'),
   guidance: guidance.default('').describe('Instructions given to every agent.'),
   personas: byName(persona).default({}).describe('Named ways to launch an agent.'),
   harnesses: z.record(z.string(), harnessSettings).default({}).describe('Settings by harness id.'),

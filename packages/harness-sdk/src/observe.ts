@@ -44,10 +44,21 @@ export interface HookReading {
     | { readonly id: null; readonly kind: 'empty' };
   /** The user submitted this prompt. */
   readonly prompt?: string;
+  /** The turn has ended with these words. */
+  readonly answer?: string;
   /** The ids of the subagents that are running now. */
   readonly subagents?: readonly string[];
   /** The mode that the CLI is in now. */
   readonly policy?: Policy;
+}
+
+export interface LimitReading {
+  /** The CLI's own message. */
+  readonly text: string;
+  /** The message from its reset time on, such as "3am (Europe/Paris)" or "Jan 8th, 2027 1:52 AM". */
+  readonly resets?: string;
+  /** The CLI says that it will go on by itself at the reset, so the host must not prompt it too. */
+  readonly continuesItself?: boolean;
 }
 
 export interface TitleReading {
@@ -71,6 +82,12 @@ export interface ObserveAdapter {
   readonly slowStart?: true;
   title?(title: string): TitleReading | undefined;
   screen?(surface: Surface): ScreenReading | undefined;
+  /** Asked only after a turn has failed, with the error if the CLI gave one: whether a usage limit was the cause. */
+  limit?(error: string | null, surface: Surface): LimitReading | undefined;
+  /** The mode that the screen shows. Without it, the mode is in doubt once the user has typed in the terminal. */
+  policy?(surface: Surface): Policy | undefined;
+  /** No answer to a dialog that the CLI opens by itself changes its mode. */
+  readonly dialogsKeepPolicy?: true;
   /**
    * For a CLI that draws its input box too early: whether it has finished starting. `resumed` says that it
    * has a history to load. Until then the session is `starting`, and nothing is typed into it.

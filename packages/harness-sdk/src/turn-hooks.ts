@@ -60,7 +60,8 @@ export function readTurnHook(
     case 'PostToolUse':
       return agent === undefined ? { reading: { state: 'working' } } : undefined;
     case 'Stop':
-      return agent === undefined ? { reading: { state: 'idle' } } : undefined;
+      if (agent !== undefined) return undefined;
+      return { reading: { state: 'idle' }, answer: stringAt(payload, 'last_assistant_message') };
     case 'Interrupt':
       return { reading: { state: 'idle' }, subagents: [] };
     case 'SubagentStart':

@@ -3,6 +3,7 @@ import { ReinsError } from '../../shared/errors.ts';
 import { layoutSchema } from '../../shared/layout.ts';
 import type { InputQueues } from '../input/input-queues.ts';
 import type { KeeperPool } from '../keepers/keeper-pool.ts';
+import type { Limits } from '../limits/limits.ts';
 import type { Machines } from '../machines/machines.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import { readSession, waitForState } from '../sessions/queries.ts';
@@ -30,6 +31,7 @@ export interface HandlerParts extends StateSources {
   inputs: InputQueues;
   keepers: KeeperPool;
   lifecycle: Lifecycle;
+  limits: Limits;
   machines: Machines;
   store: Store;
   viewHub: ViewHub;
@@ -109,6 +111,7 @@ export function createHandlers(parts: HandlerParts): Pick<Handlers, keyof typeof
       });
     },
     'sessions.send': ({ id, text, asTyped, key }) => parts.inputs.send(sessions.get(id), text, asTyped, key),
+    'sessions.continueAfterLimit': ({ id, choice }) => parts.limits.choose(sessions.get(id), choice),
     'sessions.read': ({ id, all }) => readSession(sessions.get(id), all),
     'sessions.wait': ({ id, states, timeoutMs }, { closed }) =>
       waitForState(sessions.get(id), states, timeoutMs, closed),

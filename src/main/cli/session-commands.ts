@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { SESSION_STATES, type SessionState } from '../../shared/model.ts';
 import { printAnswer } from './final-answer.ts';
 import { waitFor, withAnyHost, withHost } from './host.ts';
@@ -30,6 +30,13 @@ export function addSessionCommands(program: Command): void {
     .option('--timeout <seconds>', 'fail after this long', parseSeconds)
     .action(async (id: string, options: { for: SessionState[]; timeout?: number }) => {
       print((await waitFor(id, options.for, options.timeout)).state);
+    });
+
+  onSession('continue', 'say whether an agent is told to go on once a usage limit resets')
+    .addArgument(new Argument('<choice>', '"default" follows the setting').choices(['on', 'off', 'default']))
+    .action(async (id: string, word: string) => {
+      const choice = word === 'default' ? null : word === 'on';
+      await withHost((api) => api.call('sessions.continueAfterLimit', { id, choice }));
     });
 
   onSession('stop', 'end a session and every process it started; it can be resumed').action(

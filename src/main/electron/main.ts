@@ -1,7 +1,7 @@
 import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { app, dialog, nativeTheme } from 'electron';
+import { app, dialog, Notification, nativeTheme } from 'electron';
 import type { ApiEvents } from '../../shared/api.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../compose.ts';
@@ -16,6 +16,8 @@ import { showCounts } from './tray.ts';
 const MAX_HOST_DELAY_MS = 500;
 /** By then the cache has all that a start compiles. */
 const CACHE_DELAY_MS = 2000;
+/** A notification is lost if the app ends before the system has it. */
+const NOTICE_DELAY_MS = 300;
 
 const data = locateDataFolder();
 // Chromium's own lock is in this folder, which makes it one app for each data folder.
@@ -39,9 +41,7 @@ function open(): void {
   // The host loads while the page's process reads its script, and the page's first calls wait for it.
   const starting = Promise.race([setUpAppPage(), sleep(MAX_HOST_DELAY_MS)])
     .then(() => import('../compose.ts'))
-    .then(({ startHost }) =>
-      startHost({ data, takeOver: true, desktop: mainWindow, exit: () => app.exit(0) }),
-    )
+    .then(({ startHost }) => startHost({ data, takeOver: true, desktop: mainWindow, exit }))
     .then(
       (host) => host ?? fail(`Another Reins window already uses ${data.root}.`),
       (error) => fail(messageOf(error)),
@@ -68,6 +68,14 @@ function open(): void {
     showCounts(host, show, run);
   });
   setTimeout(flushCompileCache, CACHE_DELAY_MS);
+}
+
+function exit(notice?: string): void {
+  if (notice === undefined) app.exit(0);
+  else {
+    new Notification({ title: 'Reins is still running', body: notice }).show();
+    setTimeout(() => app.exit(0), NOTICE_DELAY_MS);
+  }
 }
 
 function follow({ settings, feed }: Host): void {

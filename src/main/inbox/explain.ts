@@ -43,6 +43,7 @@ function verdict({ view, label }: Session): string {
     hook: `A hook from ${label} decided this state.`,
     title: "The terminal's title decided this state.",
     screen: 'The text on the screen decided this state.',
+    question: `${label} has asked you a question, which is in the inbox.`,
     process: `${label} has been started, and has not yet shown that it is ready.`,
     none: `Nothing that ${label} has sent or drawn tells its state, and Reins does not guess.`,
   };

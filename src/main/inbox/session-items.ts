@@ -24,7 +24,7 @@ export function deriveItems(inbox: Inbox, sessions: SessionList, log: Log): void
   function followDialog({ id, view }: Session): void {
     const [dialog] = inbox.openOf(id, 'dialog');
     const content = { kind: 'dialog', text: view.detail } as const;
-    if (view.state !== 'needs-you') {
+    if (view.state !== 'needs-you' || view.evidence === 'question') {
       clearTimeout(lingering.get(id));
       lingering.delete(id);
       if (dialog && !view.end) inbox.settle(dialog.id, 'answered', 'terminal');
@@ -54,10 +54,16 @@ export function deriveItems(inbox: Inbox, sessions: SessionList, log: Log): void
   }
 
   function follow(session: Session): void {
-    const { state, since, detail, queued, end } = session.view;
+    const { state, since, detail, evidence, queued, end } = session.view;
     // Nothing is known of a session that is out of reach, so its items stay as they are.
     if (state === 'disconnected' || !sessions.has(session)) return;
-    const facts = JSON.stringify([state, since, state !== 'working' && detail, queued]);
+    const facts = JSON.stringify([
+      state,
+      since,
+      state !== 'working' && detail,
+      evidence === 'question',
+      queued,
+    ]);
     if (compared.get(session) === facts) return;
     try {
       followDialog(session);

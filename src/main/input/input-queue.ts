@@ -31,18 +31,24 @@ export interface SendOptions {
   key?: string | undefined;
   /** An ended session takes it too, and it is typed after the resume. */
   whenResumed?: boolean;
+  origin?: Prompt['detail']['origin'];
 }
+
+/** Gives the reason if a queued prompt, whose turn has come, must no longer be typed. */
+export type Veto = (session: Session, prompt: Prompt) => string | undefined;
 
 /** The only way for automated text to reach a session: one at a time, never into a dialog or a draft. */
 export class InputQueue {
   readonly #session: Session;
   readonly #adapter: InputAdapter;
   readonly #parts: QueueParts;
+  readonly #vetoes: readonly Veto[];
   #busy = false;
   /** The facts on which a write was refused or failed. Only newer ones are worth another try. */
   #stale: TerminalFacts | undefined;
 
-  constructor(session: Session, adapter: InputAdapter, parts: QueueParts) {
+  constructor(session: Session, adapter: InputAdapter, parts: QueueParts, vetoes: readonly Veto[]) {
+    this.#vetoes = vetoes;
     this.#session = session;
     this.#adapter = guarded(adapter, session.label);
     this.#parts = parts;
@@ -50,7 +56,7 @@ export class InputQueue {
     queueMicrotask(() => void this.#pump());
   }
 
-  add(text: string, { asTyped = false, key: name, whenResumed }: SendOptions): Prompt {
+  add(text: string, { asTyped = false, key: name, whenResumed, origin }: SendOptions): Prompt {
     const { ledger } = this.#parts;
     const { id, isLive, view, prompts, nextLaunch } = this.#session;
     const key = name === undefined ? undefined : { name, scope: id, input: { text, asTyped } };
@@ -61,7 +67,7 @@ export class InputQueue {
     this.requireTypable(text);
     if (prompts.length >= MAX_QUEUED)
       throw new ReinsError('refused', `${MAX_QUEUED} prompts are queued or unconfirmed already.`);
-    const intent = { ...promptIntent(id, { text, asTyped, launch: nextLaunch }), key };
+    const intent = { ...promptIntent(id, { text, asTyped, origin, launch: nextLaunch }), key };
     return ledger.intend([intent])[0] as Prompt;
   }
 
@@ -101,15 +107,18 @@ export class InputQueue {
 
   /** Why the next prompt cannot be typed now, if it cannot. */
   obstacle(): string | undefined {
-    const { view, facts, keeper, label, record, isLive } = this.#session;
+    const { view, facts, keeper, label, record, isLive, activity, takesPrompts } = this.#session;
     if (!isLive) return `${label} has ended.`;
     const isPrompt = this.#adapter.kind === 'prompt';
     if (!facts || !keeper || record.launch.phase !== 'running' || view.state === 'starting') {
       return `${label} is not ready.`;
     }
     if (view.state === 'disconnected') return `${label} is disconnected.`;
-    if (view.state === 'needs-you') return `${label} is waiting for your answer.`;
-    if (isPrompt && view.state !== 'idle' && view.state !== 'error') return `${label} is ${view.state}.`;
+    if (activity === 'needs-you') return `${label} is waiting for your answer.`;
+    if (isPrompt && !takesPrompts)
+      return activity === 'limited'
+        ? `${label} waits for its usage limit to reset.`
+        : `${label} is ${activity}.`;
     if (!this.#adapter.isComposerEmpty(facts)) return 'Its input box is not empty.';
     const needsPaste = isPrompt || hasLongLine(this.#session, this.#next?.detail.text ?? '');
     return needsPaste && facts.screen.bracketedPaste !== 'on'
@@ -159,6 +168,8 @@ export class InputQueue {
     const session = this.#session;
     const { facts, keeper, record } = session;
     if (!facts || !keeper) return;
+    const note = this.#vetoes.map((veto) => veto(session, prompt)).find(Boolean);
+    if (note) return ledger.update(prompt, { state: 'withdrawn', note });
     // What hooks tell from now on could be this prompt, so it proves nothing of an earlier one.
     for (const earlier of session.prompts)
       if (earlier.detail.typed) ledger.update(earlier, { detail: { typed: null } });

@@ -4,18 +4,23 @@ import type { Prompt } from '../ledger/prompts.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionList } from '../sessions/session-list.ts';
 import { followEvidence } from './evidence.ts';
-import { InputQueue, type QueueParts, type SendOptions } from './input-queue.ts';
+import { InputQueue, type QueueParts, type SendOptions, type Veto } from './input-queue.ts';
 
 /** One queue for each session that has input waiting: from a sender, a launch or an earlier host. */
 export class InputQueues {
   readonly #queues = new WeakMap<Session, InputQueue>();
   readonly #tended = new WeakSet<Session>();
+  readonly #vetoes: Veto[] = [];
   readonly #parts: QueueParts;
 
   constructor(sessions: SessionList, parts: QueueParts) {
     this.#parts = parts;
     for (const session of sessions.all()) this.#tend(session);
     sessions.changed.on((session) => this.#tend(session));
+  }
+
+  beforeTyping(veto: Veto): void {
+    this.#vetoes.push(veto);
   }
 
   /** Commits a prompt and returns at once. */
@@ -43,7 +48,7 @@ export class InputQueues {
   of(session: Session): InputQueue {
     const adapter = session.harness?.input;
     if (!adapter) throw new ReinsError('refused', `${session.label} takes input only in its terminal.`);
-    const queue = this.#queues.get(session) ?? new InputQueue(session, adapter, this.#parts);
+    const queue = this.#queues.get(session) ?? new InputQueue(session, adapter, this.#parts, this.#vetoes);
     this.#queues.set(session, queue);
     return queue;
   }

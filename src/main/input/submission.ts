@@ -58,6 +58,7 @@ export class Submission {
     const { kind, literal, enterAfterMs } = this.#adapter;
     const { hooks } = session.record.launch;
     const { prompts } = hooks;
+    if (asTyped) session.touched.emit();
     const keys = keystrokes(
       text,
       asTyped ? undefined : literal,
@@ -103,7 +104,7 @@ export class Submission {
     const session = this.#session;
     const holdsText = (now: TerminalFacts) => !this.#adapter.isComposerEmpty(now);
     // Enter would answer a dialog that has opened since. The revision shows what the user has typed.
-    const press = async () => ['idle', 'error'].includes(session.view.state) && (await this.#write(ENTER));
+    const press = async () => session.takesPrompts && (await this.#write(ENTER));
     if (!(await this.#until(holdsText, CONFIRM_LIMIT_MS))) return false;
     await sleep(pauseMs);
     if (!(await press())) return false;

@@ -50,9 +50,9 @@ export class CallbackRelay {
     }
   }
 
-  answer(request: number, { status, headers, body }: CallbackResponse): void {
-    this.#pending.get(request)?.response.writeHead(status, headers).end(body);
-    this.#take(request);
+  /** Returns whether the caller was still there. */
+  answer(request: number, { status, headers, body }: CallbackResponse): boolean {
+    return this.#take(request)?.writeHead(status, headers).end(body) !== undefined;
   }
 
   #read(request: IncomingMessage, response: ServerResponse): void {

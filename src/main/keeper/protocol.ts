@@ -155,7 +155,8 @@ export interface KeeperMethods {
   /** The focused terminal is parsed first. A program that asked for focus reports hears of real changes only. */
   focus: Method<{ id: string; focused: boolean }>;
 
-  callbackResponse: Method<{ request: number; response: CallbackResponse }>;
+  /** Gives whether the request's connection was still open. */
+  callbackResponse: Method<{ request: number; response: CallbackResponse }, boolean>;
 }
 
 export interface KeeperEvents {

@@ -6,7 +6,7 @@ export type Prompt = Operation<'prompt'>;
 
 export function promptIntent(
   sessionId: string,
-  given: Pick<Details['prompt'], 'text' | 'launch'> & { asTyped?: boolean; inArgv?: boolean },
+  given: Pick<Details['prompt'], 'text' | 'launch' | 'origin'> & { asTyped?: boolean; inArgv?: boolean },
 ): Intent<'prompt'> {
   const detail = { asTyped: false, inArgv: false, resends: 0, typed: null, ...given };
   return { sessionId, kind: 'prompt', state: detail.inArgv ? 'acting' : 'planned', detail };

@@ -54,6 +54,8 @@ export interface OpenRequest extends Pick<LaunchSpec, 'harness' | 'cwd' | 'conse
   variables?: Env;
 }
 
+type Source = { key?: Key } & Pick<SessionRecord, 'parent'>;
+
 /** What the user can do with a session. Every check comes before the record, and the record before the process. */
 export class Lifecycle {
   readonly #parts: LifecycleParts;
@@ -73,8 +75,17 @@ export class Lifecycle {
     const key = { name, scope: '', input: { ...asked, project: projects.get(asked.project).id } };
     return this.#keys.take(name, async () => {
       const known = ledger.withKey('launch', key);
-      return known ? this.#finish(known, { consent, size, variables }) : this.#launch(input, key);
+      return known ? this.#finish(known, { consent, size, variables }) : this.#launch(input, { key });
     });
+  }
+
+  /** For an agent that starts another, once it is known that it may. */
+  launchChild(
+    input: ApiInput<'sessions.launch'>,
+    parent: SessionRecord['parent'],
+    title: string,
+  ): Promise<Session> {
+    return this.#launch(input, { parent }, { agent: title });
   }
 
   /** Carries out a launch that a crash cut off before its CLI had come up, in the session that it made. */
@@ -91,7 +102,11 @@ export class Lifecycle {
     return this.resume({ id, conversation: 'exact', ...how });
   }
 
-  async #launch(input: ApiInput<'sessions.launch'>, key?: Key): Promise<Session> {
+  async #launch(
+    input: ApiInput<'sessions.launch'>,
+    source: Source = {},
+    titles: SessionRecord['titles'] = {},
+  ): Promise<Session> {
     const { harness, profile } = this.#parts.catalog.profile(await this.#profileFor(input));
     const prompt = input.prompt?.trim() ? input.prompt : undefined;
     if (prompt !== undefined && Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
@@ -113,17 +128,22 @@ export class Lifecycle {
       prompt,
       consent: input.consent,
       size: input.size,
-      key,
+      ...source,
     };
+    const { key } = source;
     const { worktree, consent, size, ...rest } = input;
     if (worktree === undefined || !key)
-      return this.#create(projectId, prompt ? { prompt: plainLine(prompt, MAX_TITLE_LENGTH) } : {}, spec);
+      return this.#create(
+        projectId,
+        { ...titles, prompt: prompt && plainLine(prompt, MAX_TITLE_LENGTH) },
+        spec,
+      );
     // No worktree is made for a launch that would be refused. Its set-up takes long, so the checks are then repeated.
     const { launcher, sessions, worktreeLaunches } = this.#parts;
     await launcher.prepare({ ...spec, folder: sessions.folderFor(newId()) });
     const waiting = { ...rest, worktree, project: projectId, key: key.name };
     return worktreeLaunches.launch(worktree, waiting, spec.cwd, (cwd) =>
-      this.#launch({ ...rest, cwd, consent, size }, key),
+      this.#launch({ ...rest, cwd, consent, size }, source),
     );
   }
 
@@ -265,17 +285,17 @@ export class Lifecycle {
   async #create(
     projectId: string,
     titles: SessionRecord['titles'],
-    spec: Omit<LaunchSpec, 'folder'> & PolicyChoice & { key?: Key },
+    spec: Omit<LaunchSpec, 'folder'> & PolicyChoice & Source,
   ): Promise<Session> {
     const { sessions, launcher } = this.#parts;
     const id = newId();
     const prepared = await launcher.prepare({ ...spec, folder: sessions.folderFor(id) });
-    const { harness, cwd, policy, followsDefault } = spec;
+    const { harness, cwd, policy, followsDefault, parent } = spec;
     requireSafeStart(sessions, spec);
     const now = Date.now();
     const session = sessions.add(
       {
-        ...{ id, projectId, cwd, titles, policy, followsDefault },
+        ...{ id, projectId, cwd, titles, policy, followsDefault, parent },
         ...choicesOf(spec),
         harness: harness.id,
         conversation: recordConversation(harness, spec.conversation, now),

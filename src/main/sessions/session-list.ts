@@ -17,6 +17,7 @@ export class SessionList {
   readonly changed = new Signal<Session>();
   readonly heard = new Signal<{ session: Session; event: HookEvent }>();
   readonly removed = new Signal<Session>();
+  readonly touched = new Signal<Session>();
   readonly #sessions = new Map<string, Session>();
   readonly #byLaunch = new Map<string, Session>();
   readonly #store: Store;
@@ -116,6 +117,7 @@ export class SessionList {
       this.changed.emit(session);
     });
     session.heard.on((event) => this.heard.emit({ session, event }));
+    session.touched.on(() => this.touched.emit(session));
     this.#sessions.set(record.id, session);
     return session;
   }

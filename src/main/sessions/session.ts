@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HarnessRegistration } from '@reins/harness-sdk';
-import type { SessionEnd, Session as SessionView } from '../../shared/model.ts';
+import type { SessionEnd, SessionState, Session as SessionView } from '../../shared/model.ts';
+import { withQuestion } from '../agent-tools/asking.ts';
 import { Journal } from '../callbacks/journal.ts';
 import type { TerminalFacts, TerminalInfo } from '../keeper/protocol.ts';
 import type { Keeper } from '../keepers/keeper-pool.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Intent } from '../ledger/operation.ts';
 import { type Prompt, standingOf } from '../ledger/prompts.ts';
+import { isOver, viewLimit } from '../limits/limit-record.ts';
 import type { Machine } from '../machines/machine.ts';
 import { readBranch } from '../projects/git-branch.ts';
 import { currentId } from '../status/conversation.ts';
@@ -37,10 +39,14 @@ export class Session {
   readonly viewChanged = new Signal();
   /** A hook event, in the middle of a change. What a listener writes to the record is stored with it. */
   readonly heard = new Signal<HookEvent>();
+  /** The user has pressed a key in its terminal, or sent one of the CLI's own commands. */
+  readonly touched = new Signal();
   readonly record: SessionRecord;
   readonly harness: HarnessRegistration | undefined;
   readonly folder: SessionFolder;
   view: SessionView;
+  /** The state of the CLI itself, which a question in the inbox hides. */
+  activity: SessionState = 'starting';
   keeper: Keeper | undefined;
   facts: TerminalFacts | undefined;
 
@@ -89,6 +95,13 @@ export class Session {
   /** The launch that a prompt is meant for if it is queued now. Null is the one that a resume will bring. */
   get nextLaunch(): string | null {
     return this.isLive ? this.record.launch.id : null;
+  }
+
+  /** Whether a prompt typed now would start a turn. */
+  get takesPrompts(): boolean {
+    const { limit } = this.record.launch;
+    if (limit && this.activity === 'limited') return isOver(limit, Date.now());
+    return this.activity === 'idle' || this.activity === 'error';
   }
 
   get turns(): number {
@@ -195,7 +208,14 @@ export class Session {
   }
 
   #hear(event: HookEvent): void {
-    this.#observer?.hook(event);
+    const answer = this.#observer?.hook(event)?.answer;
+    if (!answer) return;
+    try {
+      this.folder.saveAnswer(answer);
+      this.record.launch.hooks.answered = true;
+    } catch (error) {
+      this.#context.log(`Saving the answer of session ${this.id}`, error);
+    }
   }
 
   #notePid(pid: number | null): void {
@@ -252,8 +272,12 @@ export class Session {
 
   #assess(): Assessment {
     const facts = this.keeper && this.facts;
-    if (facts && isInTouch(facts) && this.#observer) return this.#observer.assess(facts, Date.now());
-    return { ...unheardStatus(this.record.launch, facts), limitedDetection: null };
+    const found =
+      facts && isInTouch(facts) && this.#observer
+        ? this.#observer.assess(facts, Date.now())
+        : { ...unheardStatus(this.record.launch, facts), limitedDetection: null };
+    this.activity = found.state;
+    return withQuestion(found, this.record);
   }
 
   #describe({ state, detail, evidence, limitedDetection }: Assessment): SessionView {
@@ -274,6 +298,9 @@ export class Session {
       pid: launch.pid,
       nativeId: currentId(conversation),
       policy: launch.hooks.policy ?? policy,
+      parentId: this.record.parent?.id ?? null,
+      limit: this.isLive && launch.limit ? viewLimit(launch.limit) : null,
+      continueAfterLimit: this.record.continueAfterLimit ?? null,
       end: this.isLive ? null : launch.end,
     };
   }
@@ -294,7 +321,15 @@ export class Session {
   /** All of the record that a terminal's facts can change. */
   #drawnPart(): string {
     const { state, titles, conversation, launch } = this.record;
-    return JSON.stringify([state, titles, conversation, launch.pid, launch.cameUp, launch.awaitsFirstTurn]);
+    return JSON.stringify([
+      state,
+      titles,
+      conversation,
+      launch.pid,
+      launch.cameUp,
+      launch.limit,
+      launch.awaitsFirstTurn,
+    ]);
   }
 
   #save(): void {

@@ -2,16 +2,16 @@ import type { HarnessRegistration, HookReading, JsonObject, TitleReading } from 
 import { messageOf } from '../../shared/errors.ts';
 import { nativeId } from '../../shared/names.ts';
 import type { TerminalFacts } from '../keeper/protocol.ts';
+import { followLimit } from '../limits/follow-limit.ts';
 import type { SessionRecord } from '../store/records.ts';
 import { followHook, followTitle } from './conversation.ts';
 import { LeaveWatch, leaveCommandsOf } from './leave-watch.ts';
-import { plainLine } from './plain-text.ts';
+import { MAX_DETAIL_LENGTH, plainLine } from './plain-text.ts';
 import { promptDigest } from './prompt-digest.ts';
 import { reduceStatus, type Verdict } from './reducer.ts';
 import { WarmUp } from './warm-up.ts';
 
 export const MAX_TITLE_LENGTH = 80;
-const MAX_DETAIL_LENGTH = 400;
 const MAX_SUBAGENTS = 100;
 /** How long after it was due a hook may arrive. */
 const HOOK_GRACE_MS = 3000;
@@ -142,9 +142,12 @@ export class Observer {
     this.#hooksAreOff = hooksOffAt <= now;
     const hooksOff = `${this.#harness.label} is not running Reins's hooks. They may be disabled in its settings.`;
     const expiresAt = Math.min(verdict.expiresAt ?? Infinity, hooksOffAt > now ? hooksOffAt : Infinity);
+    const status = followLimit(launch, verdict, facts, this.turns(facts), (error) =>
+      this.#guard('limit', () => observe?.limit?.(error, facts)),
+    );
     return {
-      ...verdict,
-      detail: verdict.detail && plainLine(verdict.detail, MAX_DETAIL_LENGTH),
+      ...status,
+      detail: status.detail && plainLine(status.detail, MAX_DETAIL_LENGTH),
       expiresAt: expiresAt === Infinity ? undefined : expiresAt,
       limitedDetection: this.#adapterFault ?? launch.hooksProblem ?? (this.#hooksAreOff ? hooksOff : null),
     };

@@ -1,3 +1,5 @@
+export const MAX_DETAIL_LENGTH = 400;
+
 /** One bounded line with no control or direction characters, safe in the window and in a terminal. */
 export function plainLine(text: string, maxLength: number): string {
   const line = text

@@ -60,6 +60,33 @@ export interface RemoteLaunch {
   toolsPort: number | null;
 }
 
+/** The usage limit on which a launch's latest turn failed. */
+export interface LimitRecord {
+  text: string;
+  /** The CLI's words for the reset time, and the moment that they mean. That is absent until they are read. */
+  resets: string | null;
+  resetsAt?: number | null;
+  /** When the turn failed, and which it was. */
+  at: number;
+  turns: number;
+  /** The CLI will go on by itself. */
+  byCli: boolean;
+  /** A continuation follows the reset. */
+  planned: boolean;
+  /** It has been sent, or the user has typed. */
+  closed: boolean;
+}
+
+/** An agent's question, from its asking until the answer is on its way. */
+export interface QuestionRecord {
+  /** That of its inbox item. */
+  key: string;
+  text: string;
+  /** `held`: the call still waits. `returned`: the answer is its result, which has not been seen to arrive. */
+  stage: 'held' | 'open' | 'returned';
+  answer?: string;
+}
+
 /** One run of the CLI. It is recorded as `planned` before anything is started. */
 export interface LaunchRecord {
   id: string;
@@ -80,6 +107,9 @@ export interface LaunchRecord {
   /** Why it cannot reach the MCP server. */
   toolsProblem: string | null;
   hooks: HookRecord;
+  limit?: LimitRecord;
+  /** The user has typed where that could have changed the CLI's mode. */
+  steered?: boolean;
   /** The copies of packs that it was given, which are kept while it runs. */
   packs: string[];
   program: { file: string; stamp: string; version: string | null };
@@ -109,6 +139,13 @@ export interface SessionRecord {
   policy: Policy;
   /** The policy was the user's default, so narrowing the default narrows it too. */
   followsDefault: boolean;
+  /** The agent that started it, which may have been removed since. */
+  parent?: { id: string; depth: number };
+  /** The sessions that it has started and the messages that it has sent, since the user last attended to it. */
+  promptsGiven?: number;
+  questions?: QuestionRecord[];
+  /** Without it, the setting decides. */
+  continueAfterLimit?: boolean;
   conversation: ConversationRecord;
   launch: LaunchRecord;
   state: SessionState;

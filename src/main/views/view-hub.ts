@@ -4,6 +4,8 @@ import type { Session } from '../sessions/session.ts';
 import { Signal } from '../system/signal.ts';
 
 const BLANK = { cols: 80, rows: 24, snapshot: '' };
+/** What a terminal sends when it is only looked at: focus, the mouse, and the release of a key. */
+const NOT_KEYS = /\x1b\[(?:[IO]|<[\d;]*[Mm]|M.{3}|[\d:]*;\d*:3[\d;:]*[A-Zu~])/gs;
 
 /** One viewer's line to one session, which follows it from launch to launch. */
 export interface View {
@@ -63,6 +65,7 @@ export class ViewHub {
       input: (data, binary) => {
         this.typing.emit({ session, data });
         link?.keeper.rpc.notify('input', { id: link.id, data, binary });
+        if (link && data.replace(NOT_KEYS, '') !== '') session.touched.emit();
       },
       resize: (size) => link?.keeper.rpc.notify('resize', { id: link.id, size }),
       focus: (focused) => link?.keeper.rpc.notify('focus', { id: link.id, focused }),

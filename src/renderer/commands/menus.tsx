@@ -8,7 +8,7 @@ import { COMMANDS, type CommandId, type Target } from './table.ts';
 
 export const SESSION_MENU = [
   ['open-beside', 'rename', 'fork', 'hand-off'],
-  ['resume', 'stop', 'remove'],
+  ['continue-after-limit', 'stay-after-limit', 'resume', 'stop', 'remove'],
 ] as const;
 
 interface Props {

@@ -37,6 +37,8 @@ import {
   SquareTerminal,
   SunMoon,
   TextSearch,
+  Timer,
+  TimerOff,
   Trash2,
   X,
   ZoomIn,
@@ -52,6 +54,7 @@ import { openLauncher, openTerminal } from '../launcher/actions.ts';
 import { canSplit, closePane, selectPane, split, useLayout } from '../layout/layout-store.ts';
 import { growPane, neighbourOf, type Side } from '../layout/tree.ts';
 import * as sessions from '../sessions/actions.ts';
+import { chooseContinuation } from '../sessions/limit.ts';
 import { openSettingsAt } from '../settings/page.ts';
 import { focusSidebar } from '../sidebar/sidebar-focus.ts';
 import { resetZoom, zoom } from '../terminal/font.ts';
@@ -193,6 +196,16 @@ const TABLE = {
       const source = { harness: session.harness, id: session.nativeId, host: session.host };
       return () => openHandOff(source);
     },
+  },
+  'continue-after-limit': {
+    title: 'Continue after a usage limit',
+    icon: Timer,
+    action: ({ session }) => chooseContinuation(session, true),
+  },
+  'stay-after-limit': {
+    title: 'Do not continue after a usage limit',
+    icon: TimerOff,
+    action: ({ session }) => chooseContinuation(session, false),
   },
   resume: {
     title: 'Resume session',

@@ -3,6 +3,7 @@ import { CommandButton } from '../commands/command-button.tsx';
 import { policyChoice } from '../harnesses/policies.tsx';
 import { harnessOf, useHost, useSession } from '../host/host-store.ts';
 import { focusedSessionId, useLayout } from '../layout/layout-store.ts';
+import { describeLimit } from '../sessions/limit.ts';
 import { STATE_LABELS } from '../sessions/state-icon.tsx';
 import { Fact, moment } from './fact.tsx';
 import { UsageFacts } from './usage-facts.tsx';
@@ -13,6 +14,7 @@ const EVIDENCE: Record<Status['evidence'], string> = {
   hook: 'A hook from the CLI',
   title: 'The terminal’s title',
   screen: 'The text on the screen',
+  question: 'Its question in the inbox',
   process: 'The process',
   none: 'None yet',
 };
@@ -32,6 +34,7 @@ export function Details() {
 
 function Facts({ session }: { session: Session }) {
   const harness = useHost((host) => harnessOf(host, session));
+  const parent = useSession(session.parentId);
   const unset = (capability: 'model' | 'effort') =>
     harness?.capabilities.includes(capability) ? 'Default' : null;
   return (
@@ -39,6 +42,7 @@ function Facts({ session }: { session: Session }) {
       <dl>
         <Fact name="State" value={STATE_LABELS[session.state]} />
         <Fact name="Detail" value={session.end?.message ?? session.detail} />
+        <Fact name="Limit" value={session.limit && describeLimit(session.limit)} />
         <Fact name="Since" value={moment(session.since)} />
         <Fact name="Evidence" value={EVIDENCE[session.evidence]} />
         <Fact name="Detection" value={session.limitedDetection} />
@@ -46,6 +50,7 @@ function Facts({ session }: { session: Session }) {
       </dl>
       <dl>
         <Fact name="CLI" value={harness?.label ?? session.harness} />
+        <Fact name="Started by" value={parent?.title ?? null} />
         <Fact name="Persona" value={session.persona} />
         <Fact name="Account" value={session.account} />
         <Fact name="Model" value={session.model ?? unset('model')} />

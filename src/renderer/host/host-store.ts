@@ -31,11 +31,25 @@ export function harnessOf(host: Host, session: Session) {
   return host.harnesses.find((harness) => harness.id === session.harness);
 }
 
-/** Oldest first. A change of state never moves a row from under the pointer. */
+/** Oldest first, each followed by those it started. A change of state never moves a row from under the pointer. */
 export function sessionsOf(host: Host, projectId: string): Session[] {
-  return [...host.sessions.values()]
+  const sessions = [...host.sessions.values()]
     .filter((session) => session.projectId === projectId)
     .sort((a, b) => a.createdAt - b.createdAt || a.id.localeCompare(b.id));
+  const children = Map.groupBy(sessions, (session) => parentOf(host, session));
+  const under = (parent?: Session): Session[] =>
+    (children.get(parent) ?? []).flatMap((session) => [session, ...under(session)]);
+  return under();
+}
+
+/** None once the parent has been removed. */
+export function parentOf(host: Host, { parentId }: Session): Session | undefined {
+  return parentId === null ? undefined : host.sessions.get(parentId);
+}
+
+export function depthOf(host: Host, session: Session): number {
+  const parent = parentOf(host, session);
+  return parent ? depthOf(host, parent) + 1 : 0;
 }
 
 export function sessionsInOrder(host: Host): Session[] {

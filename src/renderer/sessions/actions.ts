@@ -154,5 +154,5 @@ export function showAdjacent(step: 1 | -1): void {
 export function showWaiting(): void {
   const next = showAdjacentIn(waitingSessions(useHost.getState()), 1);
   // It waits for something that its terminal does not show.
-  if (next && next.state !== 'needs-you') openInbox(next.id);
+  if (next && (next.state !== 'needs-you' || next.evidence === 'question')) openInbox(next.id);
 }

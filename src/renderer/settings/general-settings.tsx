@@ -82,6 +82,12 @@ export function GeneralSettings() {
         'Widest policy',
         'No agent starts with more. Wider sessions are narrowed when they resume.',
       )}
+      <SwitchRow
+        label="Continue after a usage limit"
+        note="Tells a stopped agent to go on once its limit resets, unless you have typed in it."
+        path={['continueAfterLimit']}
+        value={settings.continueAfterLimit}
+      />
       <TextRow
         label="Guidance"
         note="Instructions that every agent gets when it starts."

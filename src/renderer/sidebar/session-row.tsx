@@ -4,9 +4,10 @@ import type { Session, SessionState } from '../../shared/model.ts';
 import { RightClickMenu, SESSION_MENU } from '../commands/menus.tsx';
 import { runCommand } from '../commands/run.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
-import { harnessOf, useHost, useSession } from '../host/host-store.ts';
+import { depthOf, harnessOf, useHost, useSession } from '../host/host-store.ts';
 import { focusedSessionId, paneShowing, show, useLayout } from '../layout/layout-store.ts';
 import { renameSession, showBeside } from '../sessions/actions.ts';
+import { describeLimit } from '../sessions/limit.ts';
 import { STATE_LABELS, StateIcon } from '../sessions/state-icon.tsx';
 import { Renamable } from '../ui/renamable.tsx';
 
@@ -19,7 +20,9 @@ export const SessionRow = memo(function SessionRow({ id }: { id: string }) {
 });
 
 function Row({ session }: { session: Session }) {
-  const { id, state, title, branch, detail } = session;
+  const { id, state, title, branch, limit } = session;
+  const detail = state === 'limited' && limit?.resetsAt ? describeLimit(limit) : session.detail;
+  const depth = useHost((host) => depthOf(host, session));
   const harness = useHost((host) => harnessOf(host, session));
   const current = useLayout((layout) => focusedSessionId(layout) === id);
   const onShow = useLayout((layout) => paneShowing(layout, id) !== undefined);
@@ -37,7 +40,7 @@ function Row({ session }: { session: Session }) {
 
   return (
     <RightClickMenu groups={SESSION_MENU} target={target}>
-      <li ref={item} className="session-item">
+      <li ref={item} className="session-item" data-depth={depth}>
         <Renamable
           id={id}
           place="sidebar"

@@ -25,6 +25,15 @@ const MODES = new Map<string | undefined, Policy>([
   ['bypassPermissions', 'unrestricted'],
 ]);
 
+/** How the row under the input box begins in each mode. */
+const SHOWN_MODES = new Map<string | undefined, Policy>([
+  ['plan mode', 'plan'],
+  ['manual mode', 'ask'],
+  ['accept edits', 'accept-edits'],
+  ['auto mode', 'auto'],
+  ['bypass permissions', 'unrestricted'],
+]);
+
 function readHook(event: string, payload: JsonObject, subagents: readonly string[]): HookReading | undefined {
   const common = readTurnHook(event, payload, subagents);
   switch (event) {
@@ -61,6 +70,11 @@ function composerOn(screen: Screen) {
   return composer && isRule(screen.lines[composer.row - 1]) ? composer : undefined;
 }
 
+function footerOf(screen: Screen): string | undefined {
+  const composer = composerOn(screen);
+  return composer && screen.lines.slice(composer.row + 1).join('\n');
+}
+
 export const observe: ObserveAdapter = {
   hookAtLaunch: true,
 
@@ -79,10 +93,21 @@ export const observe: ObserveAdapter = {
   },
 
   screen({ screen }) {
-    const composer = composerOn(screen);
-    if (!composer) return readDialog(screen);
-    const footer = screen.lines.slice(composer.row + 1).join('\n');
+    const footer = footerOf(screen);
+    if (footer === undefined) return readDialog(screen);
     return { state: footer.includes('esc to interrupt') ? 'working' : 'idle' };
+  },
+
+  limit(text, { screen }) {
+    if (text === null || !/^You(['’]ve hit your .*limit|['’]re out of .*usage)/.test(text)) return undefined;
+    const continuesItself = /^ +Continuing /m.test(footerOf(screen) ?? '');
+    return { text, resets: /resets (.*)/.exec(text)?.[1], continuesItself };
+  },
+
+  policy({ screen }) {
+    // A draft or the user's status line comes before the real row.
+    const rows = [...(footerOf(screen) ?? '').matchAll(/^ +(?:⏸|⏵⏵) ([a-z' ]+?) on\b/gm)];
+    return SHOWN_MODES.get(rows.at(-1)?.[1]);
   },
 };
 

@@ -44,6 +44,21 @@ export const observe: ObserveAdapter = {
     const above = screen.lines.slice(Math.max(0, composer.row - ACTIVITY_ROWS), composer.row);
     return { state: above.some((line) => /\(\d[^)]*• esc to interrupt\)/.test(line)) ? 'working' : 'idle' };
   },
+
+  // Its report of the failure has no message. Only an error starts with this glyph, and the model's text is indented.
+  limit(_, { screen }) {
+    const above = screen.lines.slice(0, composerOn(screen)?.row ?? 0);
+    const start = above.findLastIndex((line) => /^[■•›] /.test(line));
+    const [paragraph = ''] = above
+      .slice(start)
+      .map((line) => line.trim())
+      .join('\n')
+      .split('\n\n');
+    const text = /^■ (You['’]ve hit your usage limit.*)/.exec(paragraph.replaceAll('\n', ' '))?.[1];
+    return text === undefined ? undefined : { text, resets: /try again at (.*)/i.exec(text)?.[1] };
+  },
+
+  dialogsKeepPolicy: true,
 };
 
 export const input: InputAdapter = {
