@@ -175,7 +175,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     ...hosts.handlers,
     ...createWorktreeHandlers({ lifecycle, projects, worktreeLaunches, worktrees }),
     ...serveQueues({ feed, inbox, inputs, ledger, log, sessions }),
-    ...createLedgerHandlers({ history: history.reader, sessions }),
+    ...createLedgerHandlers(sessions, { accounts, history: history.reader, inbox, ledger, machines }),
     ...serveInbox({ inbox, inputs, sessions, log }),
   };
   const connect: Connect = connector(gate, handlers, log);

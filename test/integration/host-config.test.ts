@@ -35,7 +35,7 @@ test("a project's settings apply only while their exact content is trusted", asy
   await reins('config', 'set', 'guidance', '42', '--project', 'p');
   expect(await run()).toMatchObject({ policy: 'plan', model: 'theirs', stderr: '' });
   expect(await reins('config', '--project', 'p')).toMatch(
-    /defaultPolicy +project +"plan"\n.*\nguidance +project +"42"/,
+    /defaultPolicy +project +"plan"\n.*^guidance +project +"42"/ms,
   );
   const widen = { project: 'p', path: ['harnesses', 'claude', 'extraArgs'], value: ['--verbose'] };
   await expect(api.call('settings.set', widen)).rejects.toThrow(/A project may set only/);

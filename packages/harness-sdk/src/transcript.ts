@@ -27,6 +27,8 @@ export interface HistoryAdapter {
    * interest. `memo` is the last one that was returned for this conversation, and at first it is empty.
    */
   read(record: JsonObject, memo: JsonObject): HistoryEntry | undefined;
+  /** The ids of the tool calls whose result this record holds. It also gets the lines that `skip` matches. */
+  settles?(record: JsonObject): readonly (string | undefined)[];
   /** A file of JSON lines that names conversations. The last title for an id wins. */
   readonly titles?: {
     readonly path: string;
@@ -91,6 +93,8 @@ export interface HistoryMessage {
   /** `user` is what a person wrote, never injected context. `tool` is a call in one line, without its result. */
   readonly role: 'user' | 'assistant' | 'tool';
   readonly text: string;
+  /** The id of a tool call, by which `settles` names it. */
+  readonly call?: string | undefined;
 }
 
 export interface HistoryEntry {
@@ -132,13 +136,14 @@ export function textsOf(content: Json | undefined): string[] {
 const TELLING_ARGUMENTS = ['command', 'cmd', 'file_path', 'filePath', 'path', 'pattern', 'query', 'url'];
 
 /** A tool call as its name and its most telling argument. */
-export function toolCall(name: string | undefined, input: Json | undefined): HistoryMessage {
+export function toolCall(name: string | undefined, input: Json | undefined, id?: string): HistoryMessage {
   const values = isJsonObject(input)
     ? [...TELLING_ARGUMENTS.map((key) => input[key]), ...Object.values(input)]
     : [input];
   return {
     role: 'tool',
     text: `${name ?? 'tool'} ${values.find((value) => typeof value === 'string') ?? ''}`,
+    call: id,
   };
 }
 

@@ -3,6 +3,7 @@ import { SESSION_STATES, type SessionState } from '../../shared/model.ts';
 import { printAnswer } from './final-answer.ts';
 import { waitFor, withAnyHost, withHost } from './host.ts';
 import { print, printJson, printTable } from './output.ts';
+import { timelineAsMarkdown } from './timeline.ts';
 
 export function addSessionCommands(program: Command): void {
   const onSession = (name: string, description: string) =>
@@ -19,6 +20,14 @@ export function addSessionCommands(program: Command): void {
     .action(async (id: string, { all, answer }: { all?: boolean; answer?: boolean }) => {
       if (answer) return printAnswer(id);
       print(await withAnyHost((api) => api.call('sessions.read', { id, all })));
+    });
+
+  onSession('inspect', 'print its timeline as Markdown, with secrets redacted')
+    .option('--json', 'print JSON')
+    .action(async (id: string, { json }: { json?: boolean }) => {
+      const timeline = await withAnyHost((api) => api.call('sessions.inspect', { id }));
+      if (json) printJson(timeline);
+      else print(timelineAsMarkdown(timeline));
     });
 
   onSession('wait', 'wait until a session is in a state, and print that state')

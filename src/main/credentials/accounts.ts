@@ -62,6 +62,13 @@ export class Accounts {
     this.#settings.set(['harnesses', harness.id, 'accounts', name], undefined);
   }
 
+  /** The key that an account has now, if the account is still there. */
+  async keyOf(harness: string, name: string, env: Env): Promise<string | undefined> {
+    const { keyEnv, keyId } = named(this.#settings.value.harnesses[harness]?.accounts, name) ?? {};
+    if (keyEnv) return env[keyEnv];
+    return keyId ? ((await this.#keychain.read(keyId)) ?? undefined) : undefined;
+  }
+
   /** Throws rather than let the CLI fall back to some other sign-in. */
   async signIn(harness: HarnessRegistration, name: string, settings: Settings, env: Env): Promise<SignIn> {
     const { baseUrl, keyEnv, keyId } = find(harness, name, settings);

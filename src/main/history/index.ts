@@ -24,7 +24,7 @@ import type { Log } from '../system/log.ts';
 import { composeBrief } from './brief.ts';
 import { IndexProcess } from './index-process.ts';
 import { whyOpenElsewhere } from './open-elsewhere.ts';
-import type { Filters, IndexMethods } from './protocol.ts';
+import type { Filters, IndexMethods, Replay } from './protocol.ts';
 import { allProblems, rootOf, Transcripts } from './transcripts.ts';
 
 /** Enough to get past any greeting to the first prompt. */
@@ -43,6 +43,7 @@ export interface HistoryReader {
   /** Brought up to date, or null while the session has no transcript. */
   ofSession(session: Session): Promise<ConversationSummary | null>;
   read(request: IndexMethods['read']['params']): Promise<PastMessage[]>;
+  replay(request: IndexMethods['replay']['params']): Promise<Replay>;
 }
 
 /** Local midnight of each of the last `count` days, oldest first. */
@@ -163,6 +164,7 @@ export function createHistory({
       });
     },
     read: (request) => index.call('read', request),
+    replay: (request) => index.call('replay', request),
   };
 
   return {

@@ -130,6 +130,11 @@ export class Inbox {
     return this.#table.withKey(sessionId, key);
   }
 
+  /** All that is kept of a session, oldest first. */
+  allOf(sessionId: string): InboxItem[] {
+    return this.#table.allOf(sessionId);
+  }
+
   /** A session's open items of these kinds, oldest first. */
   openOf<Kind extends Exclude<ItemKind, 'report'>>(sessionId: string, ...kinds: Kind[]): InboxItem<Kind>[] {
     const pending = this.#table.pendingOf(sessionId);

@@ -27,6 +27,10 @@ export class ItemTable {
     return this.#select('WHERE session_id = ? AND key = ?', sessionId, key)[0];
   }
 
+  allOf(sessionId: string): InboxItem[] {
+    return this.#select('WHERE session_id = ? ORDER BY rowid', sessionId);
+  }
+
   /** Leaves out reports, the only kind of which a session can have thousands open. */
   pendingOf(sessionId: string): InboxItem[] {
     const clause = `WHERE session_id = ? AND kind != 'report' AND shelf < ${SETTLED} ORDER BY rowid`;

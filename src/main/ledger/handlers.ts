@@ -1,16 +1,14 @@
 import type { Handlers } from '../api/connection.ts';
-import type { HistoryReader } from '../history/index.ts';
+import { type InspectParts, inspect } from '../inspect/inspect.ts';
 import type { SessionList } from '../sessions/session-list.ts';
 import { lastAnswer } from './last-answer.ts';
 
-interface Parts {
-  history: HistoryReader;
-  sessions: SessionList;
-}
-
-export function createLedgerHandlers(parts: Parts): Pick<Handlers, 'sessions.answer'> {
-  const { history, sessions } = parts;
+export function createLedgerHandlers(
+  sessions: SessionList,
+  parts: InspectParts,
+): Pick<Handlers, 'sessions.answer' | 'sessions.inspect'> {
   return {
-    'sessions.answer': ({ id }) => lastAnswer(sessions.get(id), history),
+    'sessions.answer': ({ id }) => lastAnswer(sessions.get(id), parts.history),
+    'sessions.inspect': ({ id }) => inspect(sessions.get(id), parts),
   };
 }

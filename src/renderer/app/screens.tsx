@@ -8,6 +8,7 @@ const Inbox = lazily(async () => (await import('../inbox/inbox.tsx')).Inbox);
 const Board = lazily(async () => (await import('../board/board.tsx')).Board);
 const History = lazily(async () => (await import('../history/history.tsx')).History);
 const Usage = lazily(async () => (await import('../usage/usage.tsx')).Usage);
+const Prompts = lazily(async () => (await import('../prompts/prompts.tsx')).Prompts);
 const HandOff = lazily(async () => (await import('../history/hand-off.tsx')).HandOff);
 
 /** The dialog opens before its content has loaded, so that what is typed meanwhile never reaches a terminal. */
@@ -50,6 +51,11 @@ export function Screens() {
       {dialog === 'usage' && (
         <Screen title="Usage" width="medium">
           <Usage />
+        </Screen>
+      )}
+      {dialog === 'prompts' && (
+        <Screen title="Prompts" width="narrow">
+          <Prompts />
         </Screen>
       )}
       {dialog === 'hand-off' && source && (

@@ -5,10 +5,10 @@ import type { InboxItem } from '../../shared/inbox-api.ts';
 import type { SessionState } from '../../shared/model.ts';
 import { api } from '../host/connection.ts';
 import { type Host, useHost, useSession } from '../host/host-store.ts';
+import { useLive } from '../host/use-live.ts';
 import { goToTerminal } from '../inbox/actions.ts';
 import { ItemCard, Time, Whereabouts } from '../inbox/item-card.tsx';
 import { OVERVIEW, useLookingAt } from '../inbox/looking.ts';
-import { useLive } from '../inbox/use-live.ts';
 import { noticeShifts, watchSize } from '../inbox/use-steady.ts';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import './board.css';
@@ -43,7 +43,7 @@ function sessionsIn({ sessions, inbox: { sessionsWaiting } }: Host, column: Colu
 
 export function Board() {
   useLookingAt(OVERVIEW);
-  const { value } = useLive(listWaiting);
+  const { value } = useLive('inbox', listWaiting);
   const items = useMemo(() => Map.groupBy(value ?? [], ({ sessionId }) => sessionId), [value]);
   return (
     <div className="board">

@@ -30,6 +30,7 @@ import {
   RefreshCw,
   Rows2,
   Search,
+  SendHorizontal,
   Settings,
   Smartphone,
   Square,
@@ -53,6 +54,7 @@ import { openInbox } from '../inbox/actions.ts';
 import { openLauncher, openTerminal } from '../launcher/actions.ts';
 import { canSplit, closePane, selectPane, split, useLayout } from '../layout/layout-store.ts';
 import { growPane, neighbourOf, type Side } from '../layout/tree.ts';
+import { openPrompts } from '../prompts/actions.ts';
 import * as sessions from '../sessions/actions.ts';
 import { chooseContinuation } from '../sessions/limit.ts';
 import { openSettingsAt } from '../settings/page.ts';
@@ -140,6 +142,12 @@ const TABLE = {
   board: { title: 'Board', icon: SquareKanban, key: 'P', action: () => () => openDialog('board') },
   history: { title: 'History', icon: History, key: 'Y', action: () => () => openDialog('history') },
   usage: { title: 'Usage', icon: ChartColumn, key: 'G', action: () => () => openDialog('usage') },
+  prompts: {
+    title: 'Send and queue prompts',
+    icon: SendHorizontal,
+    key: 'Period',
+    action: ({ session }) => host().sessions.size > 0 && (() => openPrompts(session)),
+  },
   waiting: {
     title: 'Go to the session that needs you',
     icon: BellRing,

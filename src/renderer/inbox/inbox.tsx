@@ -3,6 +3,7 @@ import { type KeyboardEvent, useCallback, useEffect, useRef, useState } from 're
 import type { InboxItem } from '../../shared/inbox-api.ts';
 import { api } from '../host/connection.ts';
 import { useHost, useSession } from '../host/host-store.ts';
+import { useLive } from '../host/use-live.ts';
 import { IS_MAC } from '../terminal/keys.ts';
 import { useNarrowScreen } from '../ui/media.ts';
 import { showError } from '../ui/toasts.tsx';
@@ -10,7 +11,6 @@ import { useInboxStart } from './actions.ts';
 import { ItemCard, Whereabouts } from './item-card.tsx';
 import { ItemList, offsetAround, scrollToRow, WINDOW } from './item-list.tsx';
 import { OVERVIEW, useInFront, useLookingAt } from './looking.ts';
-import { useLive } from './use-live.ts';
 import './inbox.css';
 
 const VIEWS = { open: 'Open', settled: 'Settled' } as const;
@@ -40,6 +40,7 @@ function Items({ view, setView, start }: ViewProps & { start: string | undefined
   /** The row to choose once it is loaded. Afterwards, where the chosen one was last seen. */
   const [place, setPlace] = useState({ index: 0, wanted: false });
   const { value: rows, error } = useLive(
+    'inbox',
     useCallback(
       async () => ({ ...(await api.call('inbox.list', { view, offset, limit: WINDOW })), offset }),
       [view, offset],
@@ -190,7 +191,10 @@ interface ReaderProps {
 function Reader({ first, successor, onGone, onDone, onBack }: ReaderProps) {
   const { id, sessionId } = first;
   const session = useSession(sessionId);
-  const { value: item = first, error } = useLive(useCallback(() => api.call('inbox.get', { id }), [id]));
+  const { value: item = first, error } = useLive(
+    'inbox',
+    useCallback(() => api.call('inbox.get', { id }), [id]),
+  );
   const inFront = useInFront();
   useEffect(() => {
     if (inFront) api.notify('inbox.markRead', { id });

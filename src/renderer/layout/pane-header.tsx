@@ -5,6 +5,7 @@ import { MoreMenu, SESSION_MENU } from '../commands/menus.tsx';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { PolicyBadge } from '../harnesses/policies.tsx';
 import { harnessOf, useHost } from '../host/host-store.ts';
+import { openPrompts } from '../prompts/actions.ts';
 import { renameSession } from '../sessions/actions.ts';
 import { STATE_LABELS, StateIcon } from '../sessions/state-icon.tsx';
 import { WaitingButton } from '../sidebar/waiting-button.tsx';
@@ -70,7 +71,17 @@ function SessionSummary({ session }: { session: Session }) {
         </span>
       </span>
       {harness?.capabilities.includes('policy') && <PolicyBadge policy={session.policy} />}
-      {session.queued > 0 && <span className="badge">{session.queued} queued</span>}
+      {session.queued + session.held > 0 && (
+        <button
+          type="button"
+          className="badge"
+          data-tone={session.held > 0 ? 'warning' : undefined}
+          title="Show the queue"
+          onClick={() => openPrompts(session)}
+        >
+          {session.held > 0 ? `${session.held} held` : `${session.queued} queued`}
+        </button>
+      )}
       {session.limitedDetection && (
         <span className="badge" data-tone="warning" title={session.limitedDetection}>
           <EyeOff aria-hidden />

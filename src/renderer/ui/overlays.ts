@@ -21,6 +21,7 @@ interface Overlays {
     | 'history'
     | 'usage'
     | 'hand-off'
+    | 'prompts'
     | null;
   /** Asked one at a time, in order. */
   questions: readonly Question[];

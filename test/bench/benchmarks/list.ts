@@ -1,6 +1,8 @@
 import { browser } from './browser.ts';
 import { cli } from './cli.ts';
 import { history } from './history.ts';
+import { hooks } from './hooks.ts';
+import { board, inbox } from './inbox.ts';
 import { remote } from './remote.ts';
 import { agents, sessions, switching } from './sessions.ts';
 import { soak } from './soak.ts';
@@ -24,6 +26,9 @@ export const BENCHMARKS = [
   cli,
   browser,
   remote,
+  board,
+  inbox,
+  hooks,
   history,
   soak,
 ];

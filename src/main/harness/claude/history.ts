@@ -44,7 +44,7 @@ function assistant(message: JsonObject): HistoryEntry {
       .filter(isJsonObject)
       .map((block) =>
         block.type === 'tool_use'
-          ? toolCall(stringAt(block, 'name'), block.input)
+          ? toolCall(stringAt(block, 'name'), block.input, stringAt(block, 'id'))
           : { role: 'assistant', text: stringAt(block, 'text') ?? '' },
       ),
     usage: key === undefined ? undefined : { key, tokens },
@@ -93,6 +93,9 @@ export const history: HistoryAdapter = {
       ...(cwd && { facts: { ...entry.facts, cwd }, memo: { ...memo, placed: true } }),
     };
   },
+
+  settles: ({ message }) =>
+    (isJsonObject(message) ? listAt(message, 'content') : []).map((block) => stringAt(block, 'tool_use_id')),
 
   openMarks: {
     pattern: () => 'sessions/*.json',

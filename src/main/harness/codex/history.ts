@@ -79,10 +79,11 @@ function entryOf(type: Json | undefined, payload: JsonObject, memo: JsonObject):
         memo: { ...memo, hasRecords: true },
       };
     }
-    case 'response_item':
-      return payload.type === 'function_call' || payload.type === 'custom_tool_call'
-        ? { messages: [toolCall(stringAt(payload, 'name'), payload.input ?? payload.arguments)] }
-        : undefined;
+    case 'response_item': {
+      if (payload.type !== 'function_call' && payload.type !== 'custom_tool_call') return undefined;
+      const input = payload.input ?? payload.arguments;
+      return { messages: [toolCall(stringAt(payload, 'name'), input, stringAt(payload, 'call_id'))] };
+    }
     default:
       return undefined;
   }
@@ -98,6 +99,8 @@ export const history: HistoryAdapter = {
     const entry = isJsonObject(line.payload) ? entryOf(line.type, line.payload, memo) : undefined;
     return entry && { ...entry, at: timeAt(line, 'timestamp') };
   },
+  settles: (line) =>
+    stringAt(line, 'payload', 'type')?.endsWith('_output') ? [stringAt(line, 'payload', 'call_id')] : [],
   titles: {
     path: 'session_index.jsonl',
     read: (line) => ({ id: stringAt(line, 'id'), title: stringAt(line, 'thread_name') }),

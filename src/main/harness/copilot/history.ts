@@ -41,7 +41,7 @@ function entryOf(line: JsonObject, data: JsonObject): HistoryEntry | undefined {
       if (bySubagent) return undefined;
       const calls = listAt(data, 'toolRequests')
         .filter(isJsonObject)
-        .map((call) => toolCall(stringAt(call, 'name'), call.arguments));
+        .map((call) => toolCall(stringAt(call, 'name'), call.arguments, stringAt(call, 'toolCallId')));
       return { facts: { model: stringAt(data, 'model') }, messages: [{ role: 'assistant', text }, ...calls] };
     }
     case 'session.usage_record': {
@@ -81,6 +81,7 @@ export const history: HistoryAdapter = {
     const entry = isJsonObject(line.data) ? entryOf(line, line.data) : undefined;
     return entry && { ...entry, at: timeAt(line, 'timestamp') };
   },
+  settles: (line) => (line.type === 'tool.execution_complete' ? [stringAt(line, 'data', 'toolCallId')] : []),
   openMarks: {
     pattern: (id) => `session-state/${id}/inuse.*.lock`,
     pid: ({ path }) => Number(/(\d+)\.lock$/.exec(path)?.[1]),

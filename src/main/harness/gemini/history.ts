@@ -24,7 +24,7 @@ function messagesOf(line: JsonObject): HistoryMessage[] {
   const text = textsOf(line.content).join('');
   const calls = listAt(line, 'toolCalls')
     .filter(isJsonObject)
-    .map((call) => toolCall(stringAt(call, 'name'), call.args));
+    .map((call) => toolCall(stringAt(call, 'name'), call.args, stringAt(call, 'id')));
   return text ? [{ role: 'assistant', text }, ...calls] : calls;
 }
 
@@ -72,4 +72,9 @@ export const history: HistoryAdapter = {
       memo: { recent: [...others, { id, given: Math.max(given, messages.length) }] },
     };
   },
+
+  settles: (line) =>
+    listAt(line, 'toolCalls')
+      .filter((call) => ['success', 'error', 'cancelled'].includes(stringAt(call, 'status') ?? ''))
+      .map((call) => stringAt(call, 'id')),
 };

@@ -16,7 +16,8 @@ const SESSION = `
 const PARTS = `
   SELECT p.data ->> 'type' AS type, m.time_created AS at, m.data ->> 'role' AS role, m.data ->> 'modelID' AS model,
     p.data ->> 'text' AS text, p.data ->> 'synthetic' AS synthetic,
-    p.data ->> 'tool' AS tool, p.data ->> '$.state.title' AS subject,
+    p.data ->> 'tool' AS tool, p.id AS part, p.data ->> '$.state.status' AS status,
+    coalesce(p.data ->> '$.state.title', p.data ->> '$.state.input.command', p.data ->> '$.state.input.filePath') AS subject,
     p.data ->> '$.tokens.input' AS input, p.data ->> '$.tokens.output' AS output,
     p.data ->> '$.tokens.reasoning' AS reasoning, p.data ->> '$.tokens.cache.read' AS cacheRead,
     p.data ->> '$.tokens.cache.write' AS cacheWrite, p.data ->> 'cost' AS cost
@@ -42,7 +43,7 @@ export const history: HistoryAdapter = {
         return row.synthetic ? undefined : { at, messages: [{ role, text: text('text') ?? '' }] };
       }
       case 'tool':
-        return { at, messages: [toolCall(text('tool'), row.subject)] };
+        return { at, messages: [toolCall(text('tool'), row.subject, text('part'))] };
       case 'step-finish': {
         const tokens = {
           input: count('input'),
@@ -58,4 +59,5 @@ export const history: HistoryAdapter = {
         return undefined;
     }
   },
+  settles: (row) => (row.status === 'completed' || row.status === 'error' ? [stringAt(row, 'part')] : []),
 };

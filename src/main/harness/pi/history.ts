@@ -54,7 +54,7 @@ export const history: HistoryAdapter = {
     const calls = listAt(message, 'content')
       .filter(isJsonObject)
       .filter((block) => block.type === 'toolCall')
-      .map((block) => toolCall(stringAt(block, 'name'), block.arguments));
+      .map((block) => toolCall(stringAt(block, 'name'), block.arguments, stringAt(block, 'id')));
     return {
       at,
       facts: { model: stringAt(message, 'model') },
@@ -62,4 +62,5 @@ export const history: HistoryAdapter = {
       usage: usageOf(line, message),
     };
   },
+  settles: (line) => [stringAt(line, 'message', 'toolCallId')],
 };

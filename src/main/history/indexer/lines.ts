@@ -85,6 +85,8 @@ export function* blocksOf(file: number, from: number, to: number): Generator<Buf
   }
 }
 
+export const isCompressed = (path: string) => path.endsWith('.zst');
+
 export function decompressedBlocksOf(path: string): AsyncIterable<Buffer> {
   // An error reaches the reader through the last stream.
   return pipeline(createReadStream(path), createZstdDecompress({ chunkSize: BLOCK_BYTES }), () => {});

@@ -19,6 +19,8 @@ export interface SourceRow
   > {
   id: number;
   harness: string;
+  /** The file's path, and for a database also the conversation's id. */
+  name: string;
   native: string;
   title: string | null;
   base: string | null;
@@ -78,7 +80,7 @@ function candidates(db: IndexDatabase, { id, harness, host }: ConversationName):
   );
 }
 
-function find(db: IndexDatabase, name: ConversationName): SourceRow {
+export function find(db: IndexDatabase, name: ConversationName): SourceRow {
   const [found, other] = candidates(db, name);
   if (!found) throw new ReinsError('not-found', `There is no conversation "${name.id}".`);
   if (other && (found.native !== name.id || other.native === name.id))

@@ -4,8 +4,9 @@ import type { HistoryProblems } from '../../../shared/history-api.ts';
 import { answerCall, type RpcCall, type RpcMessage } from '../../../shared/rpc.ts';
 import type { IndexMethods, Roots } from '../protocol.ts';
 import { deleteIndex, IndexDatabase, isIndexDamage } from './database.ts';
-import { readMessages, summarize, usageSince } from './queries.ts';
+import { find, readMessages, summarize, usageSince } from './queries.ts';
 import { Refresh } from './refresh.ts';
+import { replay } from './replay.ts';
 import { search } from './search.ts';
 
 type Answers = {
@@ -50,6 +51,11 @@ export function serveIndex(path: string, roster: readonly HarnessRegistration[],
     search: (request) => search(db, request),
     get: (name) => summarize(db, name),
     read: (request) => readMessages(db, request),
+    replay(request) {
+      const row = find(db, request);
+      const adapter = roster.find(({ id }) => id === row.harness)?.transcript?.history;
+      return adapter ? replay(adapter, row, request) : { messages: [], omitted: 0 };
+    },
     usage: (request) => usageSince(db, request),
   };
   process.on('message', ({ id, method, params }: RpcCall) => {

@@ -4,11 +4,14 @@ import { DatabaseSync } from 'node:sqlite';
 import type { DatabaseSource, HistoryAdapter, JsonObject, LineSource } from '@reins/harness-sdk';
 import { readSmallFile } from '../find-files.ts';
 import type { IndexDatabase } from './database.ts';
-import { blocksOf, decompressedBlocksOf, fingerprintOf, RecordSplitter } from './lines.ts';
+import { blocksOf, decompressedBlocksOf, fingerprintOf, isCompressed, RecordSplitter } from './lines.ts';
 import { type SourceInfo, SourceWriter } from './source-writer.ts';
 
 /** How long to wait for a CLI that is writing to its database. Searches wait too. */
 const BUSY_LIMIT_MS = 250;
+
+export const openTheirs = (path: string) =>
+  new DatabaseSync(path, { readOnly: true, timeout: BUSY_LIMIT_MS });
 
 /** Called between steps, with the bytes read. It lets questions in, and has `save` run if it wants to commit. */
 export type Pause = (bytes: number, save: () => void) => Promise<void> | undefined;
@@ -56,7 +59,7 @@ export function fileSource(place: Place, { identify, beside, skip }: LineSource)
   const besidePath = beside && join(root, beside.path(path));
   const besideStamp = besidePath ? statSync(besidePath, { throwIfNoEntry: false })?.mtimeMs : '';
   const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${besideStamp}`;
-  const compressed = name.endsWith('.zst');
+  const compressed = isCompressed(name);
 
   async function index(db: IndexDatabase, pause: Pause): Promise<void> {
     const file = reading(() => openSync(name, 'r'));
@@ -105,7 +108,7 @@ export function databaseSources(
   opened: DatabaseSync[],
 ): Source[] {
   const path = join(place.root, place.path);
-  const theirs = new DatabaseSync(path, { readOnly: true, timeout: BUSY_LIMIT_MS });
+  const theirs = openTheirs(path);
   opened.push(theirs);
   const queries = records.map((sql) => theirs.prepare(sql));
   const conversations = theirs.prepare(list).all();

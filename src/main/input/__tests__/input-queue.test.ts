@@ -29,7 +29,7 @@ function start(input, react) {
   };
   session.keeper = { rpc: { call } };
   draw('> ▮');
-  const queue = new InputQueue(session, harness.input, context);
+  const queue = new InputQueue(session, harness.input, context, []);
   const send = (text, asTyped) => queue.outcomeOf(queue.add(text, { asTyped }));
   return { session, writes: terminal.writes, queue: { send } };
 }

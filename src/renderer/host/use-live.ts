@@ -1,9 +1,14 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../shared/errors.ts';
-import { api } from '../host/connection.ts';
+import { api } from './connection.ts';
 
-/** Asks the host, and again whenever the inbox changes. One question is out at a time, so a burst costs two. */
-export function useLive<Value>(ask: () => Promise<Value>): { value?: Value; error?: string } {
+const EVENTS = { inbox: ['inboxItem', 'inboxStale'], queue: ['queueChanged'] } as const;
+
+/** Asks the host, and again whenever the subject changes. One question is out at a time, so a burst costs two. */
+export function useLive<Value>(
+  subject: keyof typeof EVENTS,
+  ask: () => Promise<Value>,
+): { value?: Value; error?: string } {
   const [answer, setAnswer] = useState<{ value?: Value; error?: string }>({});
   useEffect(() => {
     let mounted = true;
@@ -21,11 +26,11 @@ export function useLive<Value>(ask: () => Promise<Value>): { value?: Value; erro
       }
     }
     void refresh();
-    const stops = [api.on('inboxItem', refresh), api.on('inboxStale', refresh)];
+    const stops = EVENTS[subject].map((event) => api.on(event, refresh));
     return () => {
       mounted = false;
       for (const stop of stops) stop();
     };
-  }, [ask]);
+  }, [subject, ask]);
   return answer;
 }
