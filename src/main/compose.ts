@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { version } from '../../package.json';
+import type { ApiInput } from '../shared/api.ts';
 import { Crew } from './agent-tools/crew.ts';
 import { Questions } from './agent-tools/questions.ts';
 import { createConfigHandlers } from './api/config-handlers.ts';
@@ -11,6 +12,10 @@ import { StateFeed } from './api/state-feed.ts';
 import { Approvals } from './approvals/approvals.ts';
 import { relayCallbacks } from './callbacks/endpoint.ts';
 import { Catalog } from './catalog/catalog.ts';
+import { Checkpoints } from './checkpoints/checkpoints.ts';
+import { serveChanges } from './checkpoints/handlers.ts';
+import { sweepRegularly } from './checkpoints/retention.ts';
+import { TurnWatch } from './checkpoints/turn-watch.ts';
 import { Accounts } from './credentials/accounts.ts';
 import { ConversationAccounts } from './credentials/conversation-accounts.ts';
 import { Keychain } from './credentials/keychain.ts';
@@ -28,8 +33,10 @@ import { createLedgerHandlers } from './ledger/handlers.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { Limits } from './limits/limits.ts';
 import { LocalMachine } from './machines/local-machine.ts';
+import type { Machine } from './machines/machine.ts';
 import { Machines } from './machines/machines.ts';
 import { RemoteHosts } from './machines/remote-hosts.ts';
+import { Mover } from './move/mover.ts';
 import { Packs } from './packs/packs.ts';
 import { Projects } from './projects/projects.ts';
 import { Lifecycle } from './sessions/lifecycle.ts';
@@ -99,7 +106,16 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const accounts = new Accounts(settings, keychain);
   const inUse = () => sessions.live().flatMap(({ record }) => record.launch.packs);
   const packs = new Packs({ folder: data.packs, store, local, inUse });
-  const launcher = new Launcher({ accounts, catalog, data, keepers, machines, packs, remotes, store });
+  const stateFolder = ({ host }: Machine) =>
+    host === null ? data.root : remotes.root(machines.remote(host));
+  const checkpointParts = { machines, projects, sessions, store, stateFolder };
+  const checkpoints = new Checkpoints(checkpointParts);
+  const turnWatch = new TurnWatch(checkpoints, sessions, log);
+  sweepRegularly(checkpoints, checkpointParts, log);
+  const launcher = new Launcher({
+    ...{ accounts, catalog, data, keepers, machines, packs, remotes, store },
+    beforeStart: (session, prompt) => turnWatch.beforeLaunch(session, prompt),
+  });
   const conversationAccounts = new ConversationAccounts(store, sessions);
   const worktrees = new Worktrees({ configuration, ledger, machines, projects, sessions, supervisor });
   const worktreeLaunches = new WorktreeLaunches({ machines, projects, worktrees });
@@ -151,14 +167,19 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   };
 
   const history = createHistory({ ...sources, data, feed, lifecycle, log });
-  const inputs = new InputQueues(sessions, { history: history.reader, ledger, log });
+  const inputs = new InputQueues(sessions, {
+    history: history.reader,
+    ledger,
+    log,
+    beforeTurn: (session, prompt) => turnWatch.before(session, prompt),
+  });
   const limits = new Limits({ inbox, inputs, log, sessions, settings });
   const finishToolCalls = relayCallbacks({
     ...{ history: history.reader, inbox, keepers, log, sessions, version },
     crew: new Crew({ catalog, inputs, lifecycle, sessions, settings }),
     questions: new Questions({ inbox, inputs, ledger, log, sessions }),
   });
-  const viewHub = new ViewHub(keepers);
+  const viewHub = new ViewHub(keepers, (session) => turnWatch.before(session));
   new Approvals({ inbox, sessions, viewHub, log });
   const parts = { ...sources, home: data.root, desktop, feed, inputs, keepers, lifecycle, store, viewHub };
   const web = new WebAccess({
@@ -166,8 +187,21 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     connect: (...caller) => connect(...caller),
     changed: () => feed.broadcast('webChanged', null),
   });
+  const mover = new Mover({
+    ...checkpointParts,
+    catalog,
+    checkpoints,
+    lifecycle,
+    log,
+    supervisor,
+    turnWatch,
+    worktreeLaunches,
+    worktrees,
+  });
   const handlers = {
-    ...createHandlers({ ...parts, limits, quit }),
+    ...createHandlers({ ...parts, limits, turnWatch, quit }),
+    ...serveChanges({ checkpoints, feed, projects, sessions, turnWatch }),
+    'sessions.move': async (input: ApiInput<'sessions.move'>) => (await mover.move(input)).view,
     ...web.handlers,
     ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
     ...createTerminalFileHandlers(sources, machines, remotes.leftovers),

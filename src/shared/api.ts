@@ -1,6 +1,7 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
 import { consent, id, method, path, prompt, size } from './api-method.ts';
+import { CHANGES_API, type ChangesEvents } from './changes-api.ts';
 import { CONFIG_API, variables } from './config-api.ts';
 import { HISTORY_API, type HistoryEvents } from './history-api.ts';
 import { INBOX_API, type InboxEvents } from './inbox-api.ts';
@@ -141,6 +142,7 @@ export const CORE_API = {
  */
 export const API = {
   ...CORE_API,
+  ...CHANGES_API,
   ...CONFIG_API,
   ...WEB_API,
   ...HISTORY_API,
@@ -158,7 +160,13 @@ export type ApiMethods = {
   [Name in ApiName]: { params: z.input<(typeof API)[Name]['input']>; result: (typeof API)[Name]['result'] };
 };
 
-export interface ApiEvents extends WebEvents, InboxEvents, HistoryEvents, LedgerEvents, RemoteEvents {
+export interface ApiEvents
+  extends ChangesEvents,
+    WebEvents,
+    InboxEvents,
+    HistoryEvents,
+    LedgerEvents,
+    RemoteEvents {
   /** The parts of the state that changed, other than sessions. */
   state: Partial<Omit<HostState, 'sessions'>>;
   /** A new or changed session. */

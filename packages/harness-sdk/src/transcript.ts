@@ -17,6 +17,18 @@ export interface TranscriptAdapter {
   pattern?(id: string): string;
   /** With it, the CLI's conversations appear in History and Usage. */
   readonly history?: HistoryAdapter;
+  /** With it and `pattern`, a conversation can be moved to another machine. */
+  readonly move?: MoveAdapter;
+}
+
+/** Paths are below the transcript's root. `cwd` is the folder that the conversation will go on in. */
+export interface MoveAdapter {
+  /** Globs for the files that belong to a conversation, beside its transcript. */
+  companions?(id: string): readonly string[];
+  /** Where the CLI will look for a file. The default is where it was. */
+  path?(path: string, cwd: string): string;
+  /** Rewrites a line of the transcript that names the old folder. Return nothing to keep it as it is. */
+  record?(record: JsonObject, cwd: string): JsonObject | undefined;
 }
 
 /** Every path here is below the transcript's root and uses `/`. In a pattern, only `*` is special. */

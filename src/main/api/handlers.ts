@@ -1,6 +1,7 @@
 import type { CORE_API } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import { layoutSchema } from '../../shared/layout.ts';
+import type { TurnWatch } from '../checkpoints/turn-watch.ts';
 import type { InputQueues } from '../input/input-queues.ts';
 import type { KeeperPool } from '../keepers/keeper-pool.ts';
 import type { Limits } from '../limits/limits.ts';
@@ -34,6 +35,7 @@ export interface HandlerParts extends StateSources {
   limits: Limits;
   machines: Machines;
   store: Store;
+  turnWatch: TurnWatch;
   viewHub: ViewHub;
   quit(stopAll: boolean): Promise<void>;
 }
@@ -113,8 +115,13 @@ export function createHandlers(parts: HandlerParts): Pick<Handlers, keyof typeof
     'sessions.send': ({ id, text, asTyped, key }) => parts.inputs.send(sessions.get(id), text, asTyped, key),
     'sessions.continueAfterLimit': ({ id, choice }) => parts.limits.choose(sessions.get(id), choice),
     'sessions.read': ({ id, all }) => readSession(sessions.get(id), all),
-    'sessions.wait': ({ id, states, timeoutMs }, { closed }) =>
-      waitForState(sessions.get(id), states, timeoutMs, closed),
+    async 'sessions.wait'({ id, states, timeoutMs }, { closed }) {
+      const session = sessions.get(id);
+      const view = await waitForState(session, states, timeoutMs, closed);
+      // What the caller does to the files next must not count as part of the turn.
+      await parts.turnWatch.settled(session);
+      return view;
+    },
 
     'terminal.attach': ({ id, view, scrollback }, context) => {
       const session = sessions.get(id);

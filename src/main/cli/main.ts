@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { addAccountCommands } from './account-commands.ts';
 import { addAttachCommand } from './attach/command.ts';
+import { addChangeCommands } from './change-commands.ts';
 import { addCompletionCommands } from './completion.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { addEventsCommand } from './events-command.ts';
@@ -40,6 +41,7 @@ for (const add of [
   addInboxCommands,
   addEventsCommand,
   addHistoryCommands,
+  addChangeCommands,
   addWorktreeCommands,
   addProjectCommands,
   addRemoteCommands,

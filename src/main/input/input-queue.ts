@@ -23,6 +23,8 @@ export interface QueueParts {
   history: HistoryReader;
   ledger: Ledger;
   log: Log;
+  /** A prompt is typed only after whatever this gives. */
+  beforeTurn(session: Session, prompt: string): Promise<void> | undefined;
 }
 
 export interface SendOptions {
@@ -140,7 +142,12 @@ export class InputQueue {
     if (!prompt || this.#busy || (facts && facts === this.#stale) || !this.#canTake(prompt)) return;
     this.#busy = true;
     try {
-      await (prompt.state === 'acting' ? this.#recover(prompt) : this.#type(prompt));
+      if (prompt.state === 'acting') await this.#recover(prompt);
+      else {
+        await this.#parts.beforeTurn(session, prompt.detail.text);
+        // It may have been cancelled meanwhile.
+        if (prompt === this.#next && this.#canTake(prompt)) await this.#type(prompt);
+      }
     } catch (error) {
       this.#parts.log(`Recording a prompt of session ${session.id}`, error);
       this.#stale = facts;

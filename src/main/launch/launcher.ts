@@ -70,6 +70,8 @@ export interface LauncherParts {
   packs: Packs;
   remotes: RemoteSessions;
   store: Store;
+  /** The program starts only after this. `prompt` is the one on its command line. */
+  beforeStart(session: Session, prompt: string | undefined): Promise<void>;
 }
 
 export class Launcher {
@@ -169,6 +171,8 @@ export class Launcher {
     const { harness, installed, folder } = spec;
     try {
       folder.create(record.id);
+      await this.#parts.beforeStart(session, record.awaitsFirstTurn ? spec.prompt : undefined);
+      session.record.launch.startedAt = Date.now();
       const terminal = await site.start(session, keeper, {
         staged,
         argv: [installed.file, ...installed.args, ...plan.args],

@@ -232,6 +232,27 @@ export class Lifecycle {
     );
   }
 
+  /** Rejects if the session could not be resumed in this project. Gives the CLI as it is installed there. */
+  async rehearse(
+    { record, folder }: Session,
+    harness: HarnessRegistration,
+    project: string,
+    consent?: string,
+  ) {
+    const ground = await this.#ground(harness, project, '.');
+    const choice = resumePolicy(harness, record, undefined, ground.settings);
+    const conversation = newConversation();
+    await this.#parts.launcher.prepare({
+      ...ground,
+      ...choicesOf(record),
+      ...choice,
+      folder,
+      conversation,
+      consent,
+    });
+    return ground.installed;
+  }
+
   stop(session: Session): Promise<void> {
     return session.inTurn(() => this.#parts.supervisor.stop(session));
   }

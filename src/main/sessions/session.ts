@@ -132,6 +132,14 @@ export class Session {
     this.refresh();
   }
 
+  /** Makes an ended session one of another project, on that project's machine. */
+  relocate(machine: Machine, place: Pick<SessionRecord, 'projectId' | 'cwd' | 'launch'>): void {
+    this.change(() => Object.assign(this.record, place));
+    this.#context.machine = machine;
+    this.lookAtBranch();
+    this.refresh();
+  }
+
   adopt(keeper: Keeper, terminal: TerminalInfo): void {
     const { launch } = this.record;
     // The terminal's events can overtake the answer that announces it.
@@ -309,6 +317,7 @@ export class Session {
   #fingerprint(): Fingerprint {
     const { conversation, launch } = this.record;
     const vital = [
+      this.record.projectId,
       conversation.id,
       conversation.switchedTo,
       conversation.unwatched,

@@ -82,8 +82,9 @@ export class Observer {
     if (said.prompt !== undefined) {
       hooks.prompts++;
       hooks.lastPrompt = promptDigest(said.prompt);
+      hooks.promptStart = plainLine(said.prompt, MAX_TITLE_LENGTH);
       hooks.answered = false;
-      record.titles.prompt ||= plainLine(said.prompt, MAX_TITLE_LENGTH);
+      record.titles.prompt ||= hooks.promptStart;
     }
     if (said.subagents) {
       hooks.subagents = said.subagents.slice(-MAX_SUBAGENTS);

@@ -35,6 +35,18 @@ export const MIGRATIONS: readonly string[] = [
    ) STRICT;
    CREATE INDEX operations_session ON operations (session_id);
    CREATE INDEX operations_settled ON operations (settled_at, key);
+   CREATE TABLE spans (
+     id TEXT PRIMARY KEY,
+     session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+     record TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX spans_session ON spans (session_id);
+   CREATE TABLE reviews (
+     session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+     key TEXT NOT NULL,
+     record TEXT NOT NULL,
+     PRIMARY KEY (session_id, key)
+   ) STRICT;
    CREATE TABLE inbox (
      id TEXT PRIMARY KEY,
      session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,

@@ -37,6 +37,8 @@ export interface HookRecord {
   prompts: number;
   /** The digest of the latest prompt. */
   lastPrompt: string | null;
+  /** Its first words. */
+  promptStart?: string;
   /** The answer in the session's folder is the one to that prompt. */
   answered: boolean;
   subagents: string[];
@@ -108,6 +110,8 @@ export interface LaunchRecord {
   toolsProblem: string | null;
   hooks: HookRecord;
   limit?: LimitRecord;
+  /** Taken just before something that may start a turn. Without a commit, it says why there is none. */
+  baseline?: { commit: string | null; problem: string | null; at: number; prompt?: string };
   /** The user has typed where that could have changed the CLI's mode. */
   steered?: boolean;
   /** The copies of packs that it was given, which are kept while it runs. */

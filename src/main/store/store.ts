@@ -46,7 +46,7 @@ export class Store {
    */
   saveSession(record: SessionRecord, durable: boolean): void {
     const sql =
-      'INSERT INTO sessions VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record';
+      'INSERT INTO sessions VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET project_id = excluded.project_id, record = excluded.record';
     this.write(durable, sql, [record.id, record.projectId, JSON.stringify(record)]);
   }
 

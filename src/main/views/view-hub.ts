@@ -7,6 +7,9 @@ const BLANK = { cols: 80, rows: 24, snapshot: '' };
 /** What a terminal sends when it is only looked at: focus, the mouse, and the release of a key. */
 const NOT_KEYS = /\x1b\[(?:[IO]|<[\d;]*[Mm]|M.{3}|[\d:]*;\d*:3[\d;:]*[A-Zu~])/gs;
 
+/** Plain, or as the kitty protocol has it. */
+const ENTER = /\r|\x1b\[(?:13|57414)(?:;\d+)?u/;
+
 /** One viewer's line to one session, which follows it from launch to launch. */
 export interface View {
   ack(seq: number): void;
@@ -22,9 +25,14 @@ export class ViewHub {
   /** Just before a viewer's input is passed on. */
   readonly typing = new Signal<{ session: Session; data: string }>();
   readonly #sinks = new Map<number, (frame: TerminalFrame) => void>();
+  readonly #beforeEnter: (session: Session) => Promise<void> | undefined;
+  /** The last input that is held back for each session, which any later input must follow. */
+  readonly #held = new Map<Session, Promise<void>>();
   #lastNumber = 0;
 
-  constructor(keepers: KeeperPool) {
+  /** An Enter waits for whatever `beforeEnter` gives. */
+  constructor(keepers: KeeperPool, beforeEnter: (session: Session) => Promise<void> | undefined) {
+    this.#beforeEnter = beforeEnter;
     keepers.connected.on((rpc) => rpc.on('frame', ({ view, frame }) => this.#sinks.get(view)?.(frame)));
   }
 
@@ -63,9 +71,12 @@ export class ViewHub {
     return {
       ack: (seq) => link?.keeper.rpc.notify('ack', { view: link.view, seq }),
       input: (data, binary) => {
-        this.typing.emit({ session, data });
-        link?.keeper.rpc.notify('input', { id: link.id, data, binary });
-        if (link && data.replace(NOT_KEYS, '') !== '') session.touched.emit();
+        const to = link;
+        this.#inOrder(session, data, () => {
+          this.typing.emit({ session, data });
+          to?.keeper.rpc.notify('input', { id: to.id, data, binary });
+          if (to && data.replace(NOT_KEYS, '') !== '') session.touched.emit();
+        });
       },
       resize: (size) => link?.keeper.rpc.notify('resize', { id: link.id, size }),
       focus: (focused) => link?.keeper.rpc.notify('focus', { id: link.id, focused }),
@@ -74,5 +85,16 @@ export class ViewHub {
         unlink();
       },
     };
+  }
+
+  #inOrder(session: Session, data: string, pass: () => void): void {
+    const gate = () => (session.isLive && ENTER.test(data) ? this.#beforeEnter(session) : undefined);
+    const wait = this.#held.get(session)?.then(gate) ?? gate();
+    if (!wait) return void pass();
+    const passed: Promise<void> = wait.then(() => {
+      if (this.#held.get(session) === passed) this.#held.delete(session);
+      pass();
+    });
+    this.#held.set(session, passed);
   }
 }

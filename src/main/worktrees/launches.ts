@@ -7,7 +7,7 @@ import type { Projects } from '../projects/projects.ts';
 import { Turns } from '../system/turns.ts';
 import { placeWorktree } from './place.ts';
 import { prepare } from './prepare.ts';
-import type { WaitingLaunch, WorktreeRecord } from './records.ts';
+import type { WaitingLaunch, WorktreeDetail, WorktreeRecord } from './records.ts';
 import type { Worktrees } from './worktrees.ts';
 
 const MAX_WAITING = 20;
@@ -41,6 +41,21 @@ export class WorktreeLaunches {
     const started = await start(isThere ? same : record.path);
     this.forget(record, launch.key);
     return started;
+  }
+
+  /** A bare checkout of a commit, on a new branch, which has not been set up. */
+  async makeAt(project: Project, name: string, commit: string, task: string): Promise<WorktreeRecord> {
+    const { machines, projects, worktrees } = this.#parts;
+    const bare = { action: 'prepare', copy: [], commands: [] } satisfies WorktreeDetail;
+    const { record, made } = await this.#naming.take(project.id, async () => {
+      const machine = machines.get(project.host);
+      const place = { machine, table: projects.worktrees, project, cwd: project.path };
+      const record = await placeWorktree(place, name, { newWorktree: true, prompt: task });
+      record.base.commit = commit;
+      return { record, made: worktrees.actions.perform(record, bare, (doing) => prepare(doing, bare)) };
+    });
+    await made;
+    return record;
   }
 
   forget(record: WorktreeRecord, key: string): void {

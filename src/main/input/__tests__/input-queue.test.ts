@@ -11,7 +11,7 @@ function start(input, react) {
   const harness = toy({}, input);
   const store = { saveSession() {}, write() {}, rows: () => [], transaction: (work) => work() };
   const ledger = new Ledger(store);
-  const context = { harness, log() {}, store, ledger, folder: { spool: () => '/nowhere' } };
+  const context = { harness, log() {}, beforeTurn() {}, store, ledger, folder: { spool: () => '/nowhere' } };
   const session = new Session(recordOf(), { ...context, machine: { host: null } });
   ledger.changed.on(() => session.refresh());
   onTestFinished(() => session.close());
