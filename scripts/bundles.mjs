@@ -31,6 +31,7 @@ export function bundleOptions(names) {
     bundle: true,
     platform: 'node',
     format: 'cjs',
+    // The same bundles run inside Electron, whose Node is older than the command's.
     target: 'node24',
     external: ['electron', 'node-pty'],
     // UMD entries hide their `require` calls from the bundler.

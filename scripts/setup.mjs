@@ -5,7 +5,7 @@ import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { Failure, ROOT, run, succeeds } from './command.mjs';
 
-const NODE_MAJOR = 24;
+const NODE_MAJOR = 26;
 const RUNTIME = join(ROOT, '.runtime');
 const DOWNLOAD_TIMEOUT_MS = 5 * 60_000;
 
@@ -26,7 +26,7 @@ export async function ensureNode() {
   if (Number.parseInt(process.versions.node, 10) >= NODE_MAJOR) return process.execPath;
   const folder = join(RUNTIME, 'node');
   const node = join(folder, 'bin/node');
-  if (succeeds([node, '--version'])) return node;
+  if (succeeds([node, '-e', `process.exit(+(parseInt(process.versions.node) < ${NODE_MAJOR}))`])) return node;
   if (!hasMicromamba()) {
     throw new Failure(
       `Reins needs Node ${NODE_MAJOR} or later, and this is ${process.version}. Install it, or install micromamba and Reins will fetch its own.`,

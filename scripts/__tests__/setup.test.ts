@@ -50,7 +50,7 @@ test('a failed install fails the script, and is tried again', ({ world }) => {
 test('on an old Node without micromamba, says what to install', ({ world }) => {
   expect(checkout(world).typecheck('--import', OLD_NODE)).toEqual({
     status: 1,
-    stderr: expect.stringMatching(/needs Node 24.*install micromamba/),
+    stderr: expect.stringMatching(/needs Node 26.*install micromamba/),
     ran: [],
   });
 });

@@ -31,7 +31,7 @@ test('with the host killed at each step of three sends, a prompt arrives once or
   }
 
   let step = 0;
-  for (let died = true; died; ) {
+  for (let died = true; died;) {
     const { pid } = await reins.status();
     const file = world.write('step', String(++step));
     process.kill(pid, 'SIGUSR2');

@@ -70,7 +70,7 @@ export async function compareEach(
   const input = ids.map(([from, to]) => `${to} ${from}\n`).join('');
   const tokens = keysIn(await vault.git(['diff-tree', '-r', '-z', '--stdin', '--always'], { input }));
   const all: Change[][] = [];
-  for (let at = 0; all.length < ids.length; ) {
+  for (let at = 0; all.length < ids.length;) {
     const pair = checkpoints.slice(2 * all.length, 2 * all.length + 2) as unknown as Pair;
     const [changes, end] = readRaw(tokens, at + 1, pair);
     all.push(await withPermissions(vault, pair, changes));

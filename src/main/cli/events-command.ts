@@ -46,7 +46,7 @@ async function follow({ rpc, socket }: HostClient): Promise<void> {
 }
 
 async function nextHost(): Promise<HostClient> {
-  for (const deadline = performance.now() + RETURN_LIMIT_MS; performance.now() < deadline; ) {
+  for (const deadline = performance.now() + RETURN_LIMIT_MS; performance.now() < deadline;) {
     const host = await runningHost();
     if (host) return host;
     await sleep(RETRY_MS);

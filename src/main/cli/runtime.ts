@@ -6,8 +6,8 @@ import { outsideAnySession } from '../system/session-env.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 
-/** The host needs `node:sqlite`. The command itself runs on older versions too. */
-const HOST_NODE_MAJOR = 24;
+/** The command itself runs on older versions too. */
+const HOST_NODE_MAJOR = 26;
 
 export interface Command {
   command: string;
@@ -23,10 +23,7 @@ export function hostCommand(...args: string[]): Command {
       `Reins needs Node ${HOST_NODE_MAJOR}, and this is ${process.version}. Install it, or run "npm run build" in ${ROOT}.`,
     );
   }
-  return {
-    command,
-    args: ['--disable-warning=ExperimentalWarning', join(import.meta.dirname, 'serve.cjs'), ...args],
-  };
+  return { command, args: [join(import.meta.dirname, 'serve.cjs'), ...args] };
 }
 
 /** Hands this terminal to another program, and ends as it does. */

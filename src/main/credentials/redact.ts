@@ -64,7 +64,7 @@ export async function redact(texts: readonly string[], secrets: Secrets, length:
     const marks = hidden.subarray(start, start + Math.min(text.length, length));
     start += text.length + 1;
     let shown = '';
-    for (let from = 0; from < marks.length; ) {
+    for (let from = 0; from < marks.length;) {
       const next = marks.indexOf(marks[from] ? 0 : 1, from);
       const to = next < 0 ? marks.length : next;
       shown += marks[from] ? REDACTED : text.slice(from, to);

@@ -28,7 +28,7 @@ function lastIntroducer(text: string, end: number): number {
 }
 
 function finishedLength(text: string): number {
-  for (let end = text.length; ; ) {
+  for (let end = text.length; ;) {
     const start = lastIntroducer(text, end);
     UNFINISHED.lastIndex = 0;
     if (start < 0 || !UNFINISHED.test(text.slice(start, end))) return end;

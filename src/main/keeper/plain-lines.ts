@@ -91,7 +91,7 @@ export class PlainLines {
   /** The end of the output, with at least `rows` rows of it. If lines are left out, it starts on a new row. */
   text(rows = Number.POSITIVE_INFINITY): string {
     let start = this.#pieces.length;
-    for (let found = 0; start > 0 && found < rows; ) found += this.#pieces[--start]?.rows ?? 0;
+    for (let found = 0; start > 0 && found < rows;) found += this.#pieces[--start]?.rows ?? 0;
     const texts = this.#pieces.map(({ text }) => text);
     const kept = texts.splice(start).join('') + this.#unfinished;
     if (start === 0 && !this.#isCut) return kept;

@@ -86,7 +86,7 @@ export class SessionView {
     if (!this.live) return;
     this.#position.forget();
     if (this.#display.hasFocus) this.#claimSize();
-    for (let start = 0; start < data.length; ) {
+    for (let start = 0; start < data.length;) {
       const splitsPair = (data.codePointAt(start + MAX_INPUT_PART - 1) ?? 0) > 0xffff;
       const end = start + MAX_INPUT_PART + (splitsPair ? 1 : 0);
       api.notify('terminal.input', { view: this.#view, data: data.slice(start, end), binary });

@@ -30,7 +30,7 @@ function drawRow(row: PackedRow, cols: number): string {
   let drawn = row.wrapped ? `\x1b]${SNAPSHOT_OSC};${WRAPPED_MARK}\x07` : '';
   let pen = PLAIN;
   let afterCombined = false;
-  for (let column = 0; column < end; ) {
+  for (let column = 0; column < end;) {
     const content = cells[column * 3] ?? 0;
     const bg = cells[column * 3 + 2] ?? 0;
     if (content & CONTENT) {
@@ -76,7 +76,7 @@ export function rowText(row: PackedRow, cols: number, solid = false): string {
   const { cells } = row;
   const end = usedWidth(row, cols, 0);
   let text = '';
-  for (let column = 0; column < end; ) {
+  for (let column = 0; column < end;) {
     const content = cells[column * 3] ?? 0;
     const blank = !(content & CONTENT) || (solid && (cells[column * 3 + 2] ?? 0) & FAINT);
     text += blank ? ' ' : characterAt(row, column, content);

@@ -52,7 +52,7 @@ export function writeCorpus(home, count, bytes) {
   for (const [number, size] of sizes.entries()) {
     const turns = [];
     const start = Date.now() - (1 + random() * 120) * DAY_MS;
-    for (let written = 0; written < size; ) {
+    for (let written = 0; written < size;) {
       const [prompt, answer] = [prose(20 + 600 * random() ** 2), prose(40 + 2200 * random() ** 2)];
       const from = below(outputs.length / 2);
       const output = outputs.slice(from, from + Math.floor(20_000 * random() ** 2));

@@ -94,7 +94,7 @@ export function find(db: IndexDatabase, name: ConversationName): SourceRow {
 /** The runs of messages that make up a conversation: those that a fork only refers to, then its own. */
 function segmentsOf(db: IndexDatabase, row: SourceRow): { source: number; count: number }[] {
   const segments = [{ source: row.id, count: row.messages }];
-  for (let fork = row; fork.base !== null && segments.length < MAX_FORK_DEPTH; ) {
+  for (let fork = row; fork.base !== null && segments.length < MAX_FORK_DEPTH;) {
     const [base] = candidates(db, { id: fork.base, harness: fork.harness, host: fork.host });
     if (base?.native !== fork.base || segments.some(({ source }) => source === base.id)) break;
     const firstLater = db.get<{ number: number }>(

@@ -28,7 +28,7 @@ export class HookCourier {
    * this machine's clock, because the host's may be anything.
    */
   async collect(shell: SideShell, at: number): Promise<number | undefined> {
-    for (let hasEnded = false; ; ) {
+    for (let hasEnded = false; ;) {
       const room = hasEnded || readdirSync(this.#spool).length < MAX_WAITING ? BATCH : 0;
       this.#forget(shell);
       const [exit, ...parts] = await shell.ask(this.#script, 'collect', room, MAX_EVENT_BYTES + 1);

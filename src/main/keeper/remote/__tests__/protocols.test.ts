@@ -67,7 +67,8 @@ test("the side shell's answers keep their parts, however they are cut", async ()
         const { channel, feed } = fakeChannel();
         const side = new SideShell(channel);
         const asked = Promise.all(answers.map(() => side.ask('script', 'verb')));
-        const [, boundary, end] = /^boundary=(\S+)\n.* (\S+)\n/.exec(channel.stdin.read().toString());
+        const sent = channel.stdin.read(channel.stdin.readableLength).toString();
+        const [, boundary, end] = /^boundary=(\S+)\n.* (\S+)\n/.exec(sent);
         const text = answers.map(
           (parts) => parts.map((part) => part.toString('latin1')).join(boundary) + end,
         );
