@@ -1,12 +1,8 @@
 import { join } from 'node:path';
-import {
-  type HarnessRegistration,
-  type JsonObject,
-  jsonLines,
-  type TranscriptAdapter,
-} from '@reins/harness-sdk';
+import type { HarnessRegistration, TranscriptAdapter } from '@reins/harness-sdk';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Installed } from '../catalog/installations.ts';
+import { parseRecord } from '../history/indexer/lines.ts';
 import { locateCliFolder } from '../launch/plan.ts';
 import { listFiles } from '../machines/list-files.ts';
 import { type Machine, runScript } from '../machines/machine.ts';
@@ -64,7 +60,7 @@ export class Shelf {
         const content = await this.#machine.readFile(join(this.#root, path), MAX_MOVED_MB * 1e6);
         if (!content) continue;
         files.push({ path, content, base });
-        const [header] = jsonLines(content.toString('utf8', 0, content.indexOf('\n') + 1));
+        const header = parseRecord(content.toString('utf8', 0, content.indexOf('\n')));
         next ??= header && this.#transcript.history?.read(header, {})?.facts?.base;
       }
     }
@@ -74,8 +70,8 @@ export class Shelf {
   async write(files: readonly SavedFile[], cwd: string): Promise<void> {
     const { move } = this.#transcript;
     const rewrite = (line: string) => {
-      const [record] = jsonLines(line);
-      const next: JsonObject | undefined = record && move.record?.(record, cwd);
+      const record = parseRecord(line);
+      const next = record && move.record?.(record, cwd);
       return next ? JSON.stringify(next) : line;
     };
     for (const { path, content, base } of files) {

@@ -11,7 +11,7 @@ const FINGERPRINT_BYTES = 1024;
 const HEAD_BYTES = 400;
 const NEWLINE = 0x0a;
 
-function parse(line: string): JsonObject | undefined {
+export function parseRecord(line: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(line);
     return isJsonObject(value) ? value : undefined;
@@ -41,7 +41,8 @@ export class RecordSplitter {
     for (let end = block.indexOf(NEWLINE); end >= 0; end = block.indexOf(NEWLINE, start)) {
       const line = this.#line(block.subarray(start, end));
       this.#advance(end - start + 1);
-      if (line === undefined || /\S/.test(line)) this.#onRecord(line === undefined ? line : parse(line));
+      if (line === undefined || /\S/.test(line))
+        this.#onRecord(line === undefined ? line : parseRecord(line));
       start = end + 1;
     }
     if (start === block.length) return;
@@ -53,7 +54,7 @@ export class RecordSplitter {
   /** A last line with no newline counts if it is whole. Otherwise its writer may yet finish it. */
   end(): void {
     const line = this.#line(Buffer.alloc(0));
-    const record = line && parse(line);
+    const record = line && parseRecord(line);
     if (!record) return;
     this.#advance(0);
     this.#onRecord(record);
@@ -77,7 +78,7 @@ const sharedBlock = Buffer.allocUnsafe(BLOCK_BYTES);
 
 /** Each block is good only until the next is asked for, from any file. */
 export function* blocksOf(file: number, from: number, to: number): Generator<Buffer> {
-  for (let position = from; position < to; ) {
+  for (let position = from; position < to;) {
     const length = readSync(file, sharedBlock, 0, Math.min(BLOCK_BYTES, to - position), position);
     if (length === 0) return;
     position += length;
