@@ -27,6 +27,7 @@ export const layoutSchema = z.strictObject({
   sidebarWidth: z.number().nonnegative(),
   sidebarOpen: z.boolean(),
   detailsOpen: z.boolean(),
+  changesOpen: z.boolean().default(false),
   collapsedProjects: z.array(id),
   /** The launcher's last choices. */
   lastProject: id.nullable(),

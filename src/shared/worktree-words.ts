@@ -1,4 +1,4 @@
-import type { Inventory, Sample, Worktree } from './worktree-api.ts';
+import type { Inventory, Worktree } from './worktree-api.ts';
 
 export const UNDO_DAYS = 7;
 
@@ -15,8 +15,12 @@ export function standingOf({ busy, phase, problem }: Worktree): string {
   return phase === 'removed' ? 'Removed' : 'Ready';
 }
 
+export function hasLooseWork({ midway, edited, untracked, conflicts }: Inventory): boolean {
+  return midway !== null || edited.total + untracked.total + conflicts.total > 0;
+}
+
 /** The lists that are not empty, each under its heading. */
-export function inventoryLists(inventory: Inventory): (Sample & { heading: string })[] {
+export function inventoryLines(inventory: Inventory): string[] {
   const lists = [
     [inventory.unpushed, 'unpushed commit'],
     [inventory.conflicts, 'conflict'],
@@ -26,7 +30,10 @@ export function inventoryLists(inventory: Inventory): (Sample & { heading: strin
   ] as const;
   return lists
     .filter(([{ total }]) => total > 0)
-    .map(([sample, noun]) => ({ ...sample, heading: counted(sample.total, noun) }));
+    .map(([{ total, items }, noun]) => {
+      const more = total > items.length ? [`and ${total - items.length} more`] : [];
+      return [`${counted(total, noun)}:`, ...items, ...more].join('\n  ');
+    });
 }
 
 /** What a removal will do, in sentences. */

@@ -5,7 +5,8 @@ import { visibleText } from '../../shared/inbox.ts';
 import type { Inventory, Worktree } from '../../shared/worktree-api.ts';
 import {
   conflictWords,
-  inventoryLists,
+  hasLooseWork,
+  inventoryLines,
   removalEffects,
   standingOf,
   UNDO_DAYS,
@@ -65,10 +66,7 @@ export async function findWorktree(
 }
 
 function printInventory(inventory: Inventory): void {
-  for (const { heading, items, total } of inventoryLists(inventory)) {
-    const more = total > items.length ? [`and ${total - items.length} more`] : [];
-    print([`${heading}:`, ...items, ...more].join('\n  '));
-  }
+  for (const lines of inventoryLines(inventory)) print(lines);
 }
 
 async function list({ project, json }: Options): Promise<void> {
@@ -113,8 +111,7 @@ const remove: Act = async (api, worktree, { yes, skipTeardown }) => {
 /** With a message, whatever is not yet committed is committed first. */
 async function commitFirst(api: Api, id: string, message: string | undefined): Promise<void> {
   if (message === undefined) return;
-  const { edited, untracked, conflicts, midway } = await api.call('worktrees.inspect', { id });
-  if (midway || edited.total + untracked.total + conflicts.total > 0)
+  if (hasLooseWork(await api.call('worktrees.inspect', { id })))
     await api.call('worktrees.commit', { id, message });
 }
 

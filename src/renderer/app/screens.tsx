@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useHandOff } from '../history/actions.ts';
+import { useSession } from '../host/host-store.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { lazily } from '../ui/lazily.tsx';
 import { useOverlays } from '../ui/overlays.ts';
@@ -9,6 +10,9 @@ const Board = lazily(async () => (await import('../board/board.tsx')).Board);
 const History = lazily(async () => (await import('../history/history.tsx')).History);
 const Usage = lazily(async () => (await import('../usage/usage.tsx')).Usage);
 const Prompts = lazily(async () => (await import('../prompts/prompts.tsx')).Prompts);
+const Rewind = lazily(async () => (await import('../changes/rewind.tsx')).Rewind);
+const Move = lazily(async () => (await import('../sessions/move.tsx')).Move);
+const Worktrees = lazily(async () => (await import('../worktrees/worktrees.tsx')).Worktrees);
 const HandOff = lazily(async () => (await import('../history/hand-off.tsx')).HandOff);
 
 /** The dialog opens before its content has loaded, so that what is typed meanwhile never reaches a terminal. */
@@ -30,6 +34,7 @@ function Screen({
 
 export function Screens() {
   const dialog = useOverlays((overlays) => overlays.dialog);
+  const session = useSession(useOverlays((overlays) => overlays.about));
   const source = useHandOff((handOff) => handOff.source);
   return (
     <>
@@ -56,6 +61,21 @@ export function Screens() {
       {dialog === 'prompts' && (
         <Screen title="Prompts" width="narrow">
           <Prompts />
+        </Screen>
+      )}
+      {dialog === 'rewind' && (
+        <Screen title="Rewind" width="medium">
+          {session && <Rewind session={session} />}
+        </Screen>
+      )}
+      {dialog === 'move' && (
+        <Dialog title="Move to another machine" className="move">
+          {session && <Move session={session} />}
+        </Dialog>
+      )}
+      {dialog === 'worktrees' && (
+        <Screen title="Worktrees" width="medium">
+          <Worktrees />
         </Screen>
       )}
       {dialog === 'hand-off' && source && (

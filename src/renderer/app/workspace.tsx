@@ -4,14 +4,19 @@ import { Details } from '../details/details.tsx';
 import { useLayout } from '../layout/layout-store.ts';
 import { Panes } from '../layout/panes.tsx';
 import { Sidebar } from '../sidebar/sidebar.tsx';
+import { lazily } from '../ui/lazily.tsx';
 import { useNarrowScreen } from '../ui/media.ts';
 
+const Changes = lazily(async () => (await import('../changes/changes.tsx')).Changes);
+
+const CHANGES_MIN_WIDTH = 320;
 const SIDEBAR_MIN_WIDTH = 200;
 const SIDEBAR_MAX_WIDTH = 480;
 
 export function Workspace() {
   const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
   const detailsOpen = useLayout((layout) => layout.detailsOpen);
+  const changesOpen = useLayout((layout) => layout.changesOpen);
   const narrow = useNarrowScreen();
   const sidebar = useRef<HTMLDivElement>(null);
 
@@ -44,7 +49,16 @@ export function Workspace() {
         <Panel id="panes" role="main">
           <Panes />
         </Panel>
+        {changesOpen && !narrow && (
+          <>
+            <Separator className="divider" aria-label="Resize changes" />
+            <Panel id="changes" defaultSize="42%" minSize={CHANGES_MIN_WIDTH}>
+              <Changes />
+            </Panel>
+          </>
+        )}
       </Group>
+      {changesOpen && narrow && <Changes />}
       {detailsOpen && <Details />}
     </div>
   );

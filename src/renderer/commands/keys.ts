@@ -10,6 +10,7 @@ const RESERVED_BY_BROWSERS = ['N', 'T', 'W'];
 
 const SYMBOLS: Record<string, string> = {
   Comma: ',',
+  Backslash: '\\',
   Period: '.',
   BracketLeft: '[',
   BracketRight: ']',

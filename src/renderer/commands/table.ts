@@ -10,6 +10,8 @@ import {
   ChevronDown,
   ChevronUp,
   Columns2,
+  FileDiff,
+  FolderGit2,
   FolderMinus,
   FolderPlus,
   Forward,
@@ -28,9 +30,11 @@ import {
   Plus,
   Power,
   RefreshCw,
+  RotateCcw,
   Rows2,
   Search,
   SendHorizontal,
+  Server,
   Settings,
   Smartphone,
   Square,
@@ -47,6 +51,7 @@ import {
 } from 'lucide-react';
 import type { Project, Session } from '../../shared/model.ts';
 import { currentScheme } from '../app/theme.ts';
+import { isPlainTerminal } from '../harnesses/availability.ts';
 import { openHandOff } from '../history/actions.ts';
 import { api, isDesktop } from '../host/connection.ts';
 import { harnessOf, interruptedSessions, useHost, waitingSessions } from '../host/host-store.ts';
@@ -103,9 +108,14 @@ function resize(steps: number): Command['action'] {
     (() => useLayout.setState({ root: growPane(layout().root, paneId, steps) }));
 }
 
-function toggle(panel: 'sidebarOpen' | 'detailsOpen'): void {
+function toggle(panel: 'sidebarOpen' | 'detailsOpen' | 'changesOpen'): void {
   useLayout.setState({ [panel]: !layout()[panel] });
   focusPane();
+}
+
+function isAgent(session: Session): boolean {
+  const harness = harnessOf(host(), session);
+  return harness !== undefined && !isPlainTerminal(harness);
 }
 
 function find({ id }: Session): void {
@@ -205,6 +215,20 @@ const TABLE = {
       return () => openHandOff(source);
     },
   },
+  rewind: {
+    title: 'Rewind files',
+    icon: RotateCcw,
+    action: ({ session }) => session && isAgent(session) && (() => openDialog('rewind', session.id)),
+  },
+  move: {
+    title: 'Move to another machine',
+    icon: Server,
+    action: ({ session }) =>
+      session &&
+      isAgent(session) &&
+      host().projects.some((project) => project.host !== session.host) &&
+      (() => openDialog('move', session.id)),
+  },
   'continue-after-limit': {
     title: 'Continue after a usage limit',
     icon: Timer,
@@ -280,6 +304,13 @@ const TABLE = {
     key: 'I',
     action: ({ project }) => project && (() => toggle('detailsOpen')),
   },
+  changes: {
+    title: 'Toggle changes',
+    icon: FileDiff,
+    key: 'Backslash',
+    action: ({ project }) => project && (() => toggle('changesOpen')),
+  },
+  worktrees: { title: 'Worktrees', icon: FolderGit2, action: () => () => openDialog('worktrees') },
 
   'add-project': {
     title: 'Add project',

@@ -1,8 +1,8 @@
 import { useCallback } from 'react';
 import type { Session } from '../../shared/model.ts';
 import { formatContext, formatCost, formatCount, totalTokens, UNKNOWN } from '../../shared/usage.ts';
-import { useAnswer } from '../history/use-answer.ts';
 import { api } from '../host/connection.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { Fact } from './fact.tsx';
 
 /** A window that opens with this panel on show draws its terminals before any transcript is read. */

@@ -6,11 +6,11 @@ import type { Matcher } from '../../shared/search-text.ts';
 import { formatCost, formatCount, totalTokens } from '../../shared/usage.ts';
 import { api } from '../host/connection.ts';
 import { useHost, useSession } from '../host/host-store.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { showError } from '../ui/toasts.tsx';
 import { openHandOff, startFromDialog } from './actions.ts';
 import { useIndex } from './index-status.tsx';
 import { Reader } from './reader.tsx';
-import { useAnswer } from './use-answer.ts';
 
 interface Props {
   result: SearchResult;

@@ -3,11 +3,11 @@ import { messageOf } from '../../shared/errors.ts';
 import { isPlainTerminal, whyUnavailable } from '../harnesses/availability.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { api } from '../host/connection.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { useHarnessesOn } from '../hosts/remotes.ts';
 import { closeDialog } from '../ui/overlays.ts';
 import { Select } from '../ui/select.tsx';
 import { type ConversationName, startFromDialog } from './actions.ts';
-import { useAnswer } from './use-answer.ts';
 import './history.css';
 
 export function HandOff({ source }: { source: ConversationName }) {

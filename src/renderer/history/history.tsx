@@ -8,12 +8,12 @@ import { shortDate } from '../details/fact.tsx';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { api } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { isComposing } from '../ui/focus.ts';
 import { Conversation } from './conversation.tsx';
 import { FilterPickers, type Filters } from './filters.tsx';
 import { Highlight } from './highlight.tsx';
 import { IndexStatus, useIndex } from './index-status.tsx';
-import { useAnswer } from './use-answer.ts';
 import './history.css';
 
 const PAGE = 30;

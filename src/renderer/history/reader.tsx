@@ -3,8 +3,8 @@ import type { ConversationSummary, PastMessage } from '../../shared/history-api.
 import type { Matcher } from '../../shared/search-text.ts';
 import { moment } from '../details/fact.tsx';
 import { api } from '../host/connection.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { Highlight } from './highlight.tsx';
-import { useAnswer } from './use-answer.ts';
 
 const PAGE_MESSAGES = 50;
 const GUESSED_MESSAGE_HEIGHT = 64;

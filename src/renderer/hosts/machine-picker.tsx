@@ -1,9 +1,9 @@
 import { Laptop, Plus, Server } from 'lucide-react';
 import { type FormEvent, useCallback, useState } from 'react';
 import { hostNameProblem } from '../../shared/address.ts';
-import { useAnswer } from '../history/use-answer.ts';
 import { api } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { ErrorNote } from '../settings/fields.tsx';
 import { Select } from '../ui/select.tsx';
 import { LinkStatus } from './link-status.tsx';

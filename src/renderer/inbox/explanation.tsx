@@ -1,8 +1,8 @@
 import { useCallback } from 'react';
 import { ago } from '../../shared/elapsed.ts';
-import { useAnswer } from '../history/use-answer.ts';
 import { api } from '../host/connection.ts';
 import { useSession } from '../host/host-store.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { STATE_LABELS } from '../sessions/state-icon.tsx';
 import './explanation.css';
 

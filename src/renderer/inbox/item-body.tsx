@@ -2,8 +2,8 @@ import { useCallback, useEffect, useState } from 'react';
 import { visibleText } from '../../shared/inbox.ts';
 import type { ContentOf, InboxItem } from '../../shared/inbox-api.ts';
 import { moment } from '../details/fact.tsx';
-import { useAnswer } from '../history/use-answer.ts';
 import { api } from '../host/connection.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { lazily } from '../ui/lazily.tsx';
 
 const Markdown = lazily(async () => (await import('./markdown.tsx')).Markdown);

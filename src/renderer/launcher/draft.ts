@@ -12,6 +12,8 @@ interface Draft {
   model?: string;
   effort?: string;
   policy?: Policy;
+  /** `rivals` are the harnesses that get the same prompt, each in a worktree of its own. */
+  worktree?: { name: string; rivals: string[] };
   /** The session that the launcher replaced, where Escape goes back to. */
   cameFrom?: string;
   launching: boolean;

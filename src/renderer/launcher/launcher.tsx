@@ -16,6 +16,7 @@ import { useDraft } from './draft.ts';
 import { LaunchAccount, LaunchOptions, ProjectPicker } from './launch-options.tsx';
 import { ProjectSettingsNote } from './project-settings-note.tsx';
 import { type Launch, useLaunch } from './use-launch.ts';
+import { WorktreeOptions, WorktreeSwitch } from './worktree-options.tsx';
 import './launcher.css';
 
 function placeholderFor({ takesPrompt, profile, harness }: Launch): string {
@@ -56,7 +57,9 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
           <div className="launcher-heading">
             Start in <ProjectPicker {...launch} />
           </div>
+          <span className="grow" />
           <LaunchAccount {...launch} />
+          <WorktreeSwitch {...launch} />
         </div>
         <div className="launcher-box">
           <textarea
@@ -82,6 +85,7 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
             </button>
           </div>
         </div>
+        <WorktreeOptions {...launch} />
         <Notes {...launch} />
         <div className="launcher-links">
           {(['new-terminal', 'palette'] as const).map((id) => (

@@ -2,7 +2,7 @@ import type { Capability } from '@reins/harness-sdk';
 import { messageOf } from '../../shared/errors.ts';
 import { named } from '../../shared/named.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { whyNotLaunchable } from '../harnesses/availability.ts';
+import { isPlainTerminal, whyNotLaunchable, whyUnavailable } from '../harnesses/availability.ts';
 import { policyChoice } from '../harnesses/policies.tsx';
 import { useDiscovery } from '../harnesses/use-discovery.ts';
 import { api } from '../host/connection.ts';
@@ -14,6 +14,7 @@ import { useLayers } from '../settings/use-layers.ts';
 import { draftProject } from './actions.ts';
 import { effectivePolicy, preferredHarness } from './choices.ts';
 import { useDraft } from './draft.ts';
+import { launchInWorktrees } from './worktree-launch.ts';
 
 export type Launch = NonNullable<ReturnType<typeof useLaunch>>;
 
@@ -64,6 +65,17 @@ export function useLaunch(paneId: string) {
     policy: can('policy') ? policy : undefined,
   };
 
+  const possibleRivals = harnesses.filter(
+    (each) => takesPrompt && each !== harness && !isPlainTerminal(each) && !whyUnavailable(each),
+  );
+  const rivals = possibleRivals
+    .filter(({ id }) => request.prompt && draft.worktree?.rivals.includes(id))
+    .map((each) => ({ profile: each.defaultProfile, policy: effectivePolicy(each, policy, settings) }));
+  const start = () =>
+    draft.worktree
+      ? launchInWorktrees(request, rivals, draft.worktree.name, paneId)
+      : launchSession(request, paneId);
+
   const submit = async () => {
     if (problem || useDraft.getState().launching) return;
     useDraft.setState({ launching: true, error: undefined });
@@ -73,10 +85,11 @@ export function useLaunch(paneId: string) {
       const newlyIgnored = now.projectFile?.notice && now.projectFile.notice !== projectFile?.notice;
       if (newlyIgnored || policyUnder(now.settings) !== policy)
         throw new Error('The settings that apply here have changed. Check them, then launch again.');
-      if (!(await launchSession(request, paneId))) return;
+      if (!(await start())) return;
       useLayout.setState({ lastHarness: harness.id });
       // A wider policy is chosen for one launch, never by habit.
-      useDraft.setState(({ prompt }) => ({
+      useDraft.setState(({ prompt, worktree }) => ({
+        worktree: worktree && { name: '', rivals: [] },
         prompt: prompt === request.prompt ? '' : prompt,
         profile: undefined,
         persona: undefined,
@@ -107,6 +120,7 @@ export function useLaunch(paneId: string) {
     policy,
     can,
     takesPrompt,
+    possibleRivals,
     problem,
     submit,
   };

@@ -13,6 +13,7 @@ export const useLayout = create<Layout>(() => ({
   sidebarWidth: 264,
   sidebarOpen: true,
   detailsOpen: false,
+  changesOpen: false,
   collapsedProjects: [],
   lastProject: null,
   lastHarness: null,

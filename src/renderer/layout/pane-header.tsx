@@ -13,7 +13,7 @@ import { Renamable } from '../ui/renamable.tsx';
 import { useLayout } from './layout-store.ts';
 import { panesOf } from './tree.ts';
 
-const PANE_MENU = [['find', 'split-right', 'split-down', 'details'], ...SESSION_MENU] as const;
+const PANE_MENU = [['find', 'split-right', 'split-down', 'changes', 'details'], ...SESSION_MENU] as const;
 
 export function PaneHeader({ paneId, session }: { paneId: string; session: Session | undefined }) {
   const standsInForSidebar = useLayout(
@@ -37,6 +37,7 @@ export function PaneHeader({ paneId, session }: { paneId: string; session: Sessi
             <span className="pane-shortcuts">
               <CommandButton id="split-right" target={target} />
               <CommandButton id="split-down" target={target} />
+              <CommandButton id="changes" target={target} />
               <CommandButton id="details" target={target} />
             </span>
             <MoreMenu label="Session actions" groups={PANE_MENU} target={target} />

@@ -19,7 +19,7 @@ import { focusPane } from '../ui/focus.ts';
 import { ask, confirmDanger } from '../ui/overlays.ts';
 import { showError, showNote } from '../ui/toasts.tsx';
 
-type LaunchRequest = Omit<ApiMethods['sessions.launch']['params'], 'consent' | 'size'>;
+export type LaunchRequest = Omit<ApiMethods['sessions.launch']['params'], 'consent' | 'size'>;
 type Conversation = ApiMethods['sessions.resume']['params']['conversation'];
 
 const CONSENT_QUESTIONS = {

@@ -14,7 +14,7 @@ import { Renamable } from '../ui/renamable.tsx';
 import { SessionRow } from './session-row.tsx';
 
 const PROJECT_MENU = [
-  ['new-session', 'new-terminal'],
+  ['new-session', 'new-terminal', 'worktrees'],
   ['rename-project', 'remove-project'],
 ] as const;
 

@@ -16,6 +16,7 @@ const APP_MENU = [
 
 export function Sidebar() {
   const projects = useHost((host) => host.projects);
+  const hasWorktrees = useHost((host) => host.worktrees.length > 0);
   return (
     <nav className="sidebar" aria-label="Sessions" onKeyDown={moveThroughRows}>
       <header className="sidebar-header">
@@ -38,6 +39,11 @@ export function Sidebar() {
         <button type="button" className="sidebar-action" onClick={() => runCommand('history')}>
           <CommandLabel id="history" />
         </button>
+        {hasWorktrees && (
+          <button type="button" className="sidebar-action" onClick={() => runCommand('worktrees')}>
+            <CommandLabel id="worktrees" />
+          </button>
+        )}
       </div>
       <div className="sidebar-list">
         {projects.map((project) => (

@@ -22,7 +22,12 @@ interface Overlays {
     | 'usage'
     | 'hand-off'
     | 'prompts'
+    | 'rewind'
+    | 'move'
+    | 'worktrees'
     | null;
+  /** The session that the dialog is about, if it is about one. */
+  about: string | null;
   /** Asked one at a time, in order. */
   questions: readonly Question[];
   /** A session or project, and which of the places that show its name is the field. */
@@ -35,6 +40,7 @@ interface Overlays {
 
 export const useOverlays = create<Overlays>(() => ({
   dialog: null,
+  about: null,
   questions: [],
   renaming: null,
   finding: null,
@@ -46,8 +52,8 @@ export function isCovered({ dialog, questions, renaming, loggingIn }: Overlays):
   return dialog !== null || questions.length > 0 || renaming !== null || loggingIn;
 }
 
-export function openDialog(dialog: Overlays['dialog']): void {
-  useOverlays.setState({ dialog });
+export function openDialog(dialog: Overlays['dialog'], about: string | null = null): void {
+  useOverlays.setState({ dialog, about });
 }
 
 export function closeDialog(): void {

@@ -12,9 +12,9 @@ import {
 } from '../../shared/usage.ts';
 import { FilterPickers, type Filters } from '../history/filters.tsx';
 import { IndexStatus, useIndex } from '../history/index-status.tsx';
-import { useAnswer } from '../history/use-answer.ts';
 import { api } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
+import { useAnswer } from '../host/use-answer.ts';
 import { Select } from '../ui/select.tsx';
 import { Chart, type Measure, SERIES_COUNT } from './chart.tsx';
 import './usage.css';

@@ -1,0 +1,173 @@
+import { type ReactNode, useCallback, useEffect, useMemo, useReducer, useState } from 'react';
+import { CHANGE_SCOPES, type ChangeScope, nameOfStep } from '../../shared/changes.ts';
+import type { Session } from '../../shared/model.ts';
+import { counted } from '../../shared/worktree-words.ts';
+import { CommandButton } from '../commands/command-button.tsx';
+import { isPlainTerminal } from '../harnesses/availability.ts';
+import { api } from '../host/connection.ts';
+import { harnessOf, useHost, useSession } from '../host/host-store.ts';
+import { useLive } from '../host/use-live.ts';
+import { focusedSessionId, useLayout } from '../layout/layout-store.ts';
+import { ErrorNote } from '../settings/fields.tsx';
+import { Select } from '../ui/select.tsx';
+import { showError } from '../ui/toasts.tsx';
+import { useDrafts } from './drafts.ts';
+import { FileTree } from './file-tree.tsx';
+import { Editor, FileView } from './file-view.tsx';
+import { Comments, LeftOut } from './footer.tsx';
+import { useScopes } from './scope.ts';
+import './changes.css';
+
+const LOOK_EVERY_MS = 3000;
+const SCOPE_LABELS: Record<ChangeScope, string> = {
+  turn: 'This turn',
+  reviewed: 'Since I last reviewed',
+  session: 'The whole session',
+  base: 'Against the base branch',
+};
+
+export function Changes() {
+  const session = useSession(useLayout(focusedSessionId));
+  const close = <CommandButton id="changes" label="Close changes" />;
+  return (
+    <aside className="changes" aria-label="Changes">
+      {session ? (
+        <OfSession key={session.id} session={session} close={close} />
+      ) : (
+        <>
+          <header>
+            <h2 className="grow">Changes</h2>
+            {close}
+          </header>
+          <p className="note">This pane has no session.</p>
+        </>
+      )}
+    </aside>
+  );
+}
+
+function OfSession({ session, close }: { session: Session; close: ReactNode }) {
+  const { id } = session;
+  const harness = useHost((host) => harnessOf(host, session));
+  const hasTurns = harness !== undefined && !isPlainTerminal(harness);
+  const scope = useScopes((scopes) => scopes[id]) ?? (hasTurns ? 'turn' : 'base');
+  const { value: steps = [] } = useLive(
+    'changes',
+    useCallback(() => api.call('changes.steps', { id }), [id]),
+  );
+  const turns = steps.filter(({ kind }) => kind === 'turn').reverse();
+  return (
+    <>
+      <header>
+        <h2>Changes</h2>
+        <Select
+          label="Compare"
+          value={scope}
+          choices={[
+            ...CHANGE_SCOPES.map((value) => ({
+              value,
+              label: SCOPE_LABELS[value],
+              disabled: !hasTurns && value !== 'base',
+            })),
+            ...turns.slice(1).map((step) => ({
+              value: `${step.turn ?? 0}` as const,
+              label: nameOfStep(step),
+              note: step.words,
+            })),
+          ]}
+          onChange={(next) => useScopes.setState({ [id]: next })}
+        />
+        <span className="grow" />
+        {hasTurns && <CommandButton id="rewind" target={{ session }} />}
+        {close}
+      </header>
+      <Listing key={scope} session={session} scope={scope} />
+      {hasTurns && <Comments id={id} />}
+    </>
+  );
+}
+
+/** Nothing watches the folder, so it is read again whenever it has probably changed. */
+function useLookAgain(isWorking: boolean) {
+  const [looks, lookAgain] = useReducer((count: number) => count + 1, 0);
+  useEffect(() => {
+    const timer = isWorking ? setInterval(lookAgain, LOOK_EVERY_MS) : undefined;
+    addEventListener('focus', lookAgain);
+    return () => {
+      clearInterval(timer);
+      removeEventListener('focus', lookAgain);
+    };
+  }, [isWorking]);
+  return { looks, lookAgain };
+}
+
+function Listing({ session: { id, state }, scope: chosenScope }: { session: Session; scope: string }) {
+  const scope = CHANGE_SCOPES.find((each) => each === chosenScope);
+  const turn = scope ? undefined : Number(chosenScope);
+  const { looks, lookAgain } = useLookAgain(state === 'working' && !turn);
+  const { value: list, error } = useLive(
+    'changes',
+    useCallback(() => api.call('changes.list', { id, scope: scope ?? 'turn', turn }), [id, scope, turn]),
+    looks,
+  );
+  const edit = useDrafts(({ edits }) => edits[id]);
+  const [showsKept, setShowsKept] = useState(false);
+  const [chosen, choose] = useState('');
+  const files = useMemo(
+    () => list?.files.filter(({ kept }) => !kept || showsKept || turn) ?? [],
+    [list, showsKept, turn],
+  );
+  if (!list)
+    return edit ? (
+      <Editor id={id} edit={edit} />
+    ) : error ? (
+      <ErrorNote error={error} />
+    ) : (
+      <p className="note">Reading the folder…</p>
+    );
+
+  const { from, to, note } = list;
+  // Once the chosen file is decided, the next takes its place.
+  const file = files.find(({ key }) => key === chosen) ?? files.find(({ key }) => key > chosen) ?? files[0];
+  const open = list.files.flatMap(({ key, kept }) => (kept ? [] : key));
+  const kept = list.files.length - open.length;
+  return (
+    <>
+      <div className="changes-summary">
+        <span className="grow">
+          {files.length > 0 ? counted(files.length, 'file') : kept > 0 ? 'All reviewed' : 'No changes'}
+          {note && <span className="note"> · {note}</span>}
+        </span>
+        {kept > 0 && !turn && (
+          <button type="button" className="button" data-kind="quiet" onClick={() => setShowsKept(!showsKept)}>
+            {showsKept ? 'Hide' : 'Show'} {kept} kept
+          </button>
+        )}
+        {open.length > 1 && !turn && (
+          <button
+            type="button"
+            className="button"
+            data-kind="quiet"
+            onClick={() => api.call('changes.keep', { id, from, to, keys: open }).catch(showError)}
+          >
+            Keep all
+          </button>
+        )}
+      </div>
+      {!edit && file && <FileTree files={files} chosen={file.key} onChoose={choose} />}
+      {edit ? (
+        <Editor id={id} edit={edit} />
+      ) : file ? (
+        <FileView
+          key={file.key}
+          {...{ id, from, to, file }}
+          isPast={turn !== undefined}
+          onStale={lookAgain}
+        />
+      ) : (
+        <div className="grow" />
+      )}
+      <LeftOut id={id} files={list.leftOut} />
+    </>
+  );
+}
