@@ -31,7 +31,7 @@ vault=$REINS_VAULT
 if [ ! -f "$vault/ready" ]; then
   mkdir -p "$vault/info" && GIT_DEFAULT_HASH=sha1 git init --quiet --bare --template= "$vault" || exit
   echo '* -text -filter -ident !eol !diff !working-tree-encoding' >"$vault/info/attributes"
-  printf '[core]\\nautocrlf=false\\nprecomposeUnicode=false\\nhooksPath=/dev/null\\ncompression=1\\nfsync=objects\\nfsyncMethod=batch\\n[gc]\\nauto=0\\n' >>"$vault/config" || exit
+  printf '[core]\\nsharedRepository=0600\\nautocrlf=false\\nprecomposeUnicode=false\\nhooksPath=/dev/null\\ncompression=1\\nfsync=objects\\nfsyncMethod=batch\\n[gc]\\nauto=0\\n' >>"$vault/config" || exit
   : >"$vault/ready"
 fi
 rm -f "$vault/index.$1.lock" "$vault/refs/folders/$1.lock"

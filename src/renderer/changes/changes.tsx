@@ -1,8 +1,10 @@
+import { X } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo, useReducer, useState } from 'react';
 import { CHANGE_SCOPES, type ChangeScope, nameOfStep } from '../../shared/changes.ts';
 import type { Session } from '../../shared/model.ts';
 import { counted } from '../../shared/worktree-words.ts';
 import { CommandButton } from '../commands/command-button.tsx';
+import { runCommand } from '../commands/run.ts';
 import { isPlainTerminal } from '../harnesses/availability.ts';
 import { api } from '../host/connection.ts';
 import { harnessOf, useHost, useSession } from '../host/host-store.ts';
@@ -28,7 +30,16 @@ const SCOPE_LABELS: Record<ChangeScope, string> = {
 
 export function Changes() {
   const session = useSession(useLayout(focusedSessionId));
-  const close = <CommandButton id="changes" label="Close changes" />;
+  const close = (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label="Close changes"
+      onClick={() => runCommand('changes')}
+    >
+      <X aria-hidden />
+    </button>
+  );
   return (
     <aside className="changes" aria-label="Changes">
       {session ? (

@@ -1,7 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { postItems } from '../../support/inbox.ts';
-import { bounded, now, percentile, repeat } from '../rig/measure.ts';
+import { percentile, repeat } from '../rig/measure.ts';
+import { timeUntil } from '../rig/painted.ts';
 import { hostOf, windowlessHost } from '../rig/run.ts';
 import { openApp } from '../rig/window.ts';
 
@@ -11,26 +12,6 @@ const ITEMS = 10_000;
 const OPENINGS = 10;
 const SETTLE_MS = 1500;
 const LIMIT_MS = 100;
-
-/** Runs in the page. Gives the time of the first painted frame that holds `selector`. */
-function painted(selector) {
-  return new Promise((resolve) => {
-    const done = () => resolve(performance.timeOrigin + performance.now());
-    const observer = new MutationObserver(() => {
-      if (!document.querySelector(selector)) return;
-      observer.disconnect();
-      requestAnimationFrame(() => scheduler.postTask(done, { priority: 'user-blocking' }));
-    });
-    observer.observe(document.body, { childList: true, subtree: true, attributes: true });
-  });
-}
-
-async function timeUntil(window, selector, act) {
-  await window.evaluate(`void (globalThis.shown = (${painted})(${JSON.stringify(selector)}))`);
-  const start = now();
-  const [end] = await Promise.all([bounded(selector, window.evaluate('shown')), act()]);
-  return end - start;
-}
 
 export const board = {
   name: 'board',

@@ -1,4 +1,5 @@
 import { browser } from './browser.ts';
+import { changes } from './changes.ts';
 import { cli } from './cli.ts';
 import { history } from './history.ts';
 import { hooks } from './hooks.ts';
@@ -29,6 +30,7 @@ export const BENCHMARKS = [
   board,
   inbox,
   hooks,
+  changes,
   history,
   soak,
 ];

@@ -113,7 +113,10 @@ export class IndexDatabase {
   write(sql: string, ...values: SQLInputValue[]): number {
     this.revision++;
     if (!this.#db.isTransaction) this.#db.exec('BEGIN IMMEDIATE');
-    return Number(this.#prepared(sql).run(...values).lastInsertRowid);
+    const statement = this.#prepared(sql);
+    // The search table's own rows can have ids beyond what a number holds, and `run` would then throw.
+    statement.setReadBigInts(true);
+    return Number(statement.run(...values).lastInsertRowid);
   }
 
   commit(): void {
