@@ -98,7 +98,8 @@ export type RewindTarget = z.output<typeof target>;
 
 export const CHANGES_API = {
   'changes.steps': method<Step[]>()({ id }),
-  'changes.list': method<ChangeList>()(scope),
+  /** With `quick`, the folder's latest checkpoint stands for now, if there is one. */
+  'changes.list': method<ChangeList>()({ ...scope, quick: z.boolean().default(false) }),
   /** A patch for `git apply`, in base 64. */
   'changes.patch': method<string>()(scope),
   'changes.read': method<FileDiff>()({ ...shown, key }),

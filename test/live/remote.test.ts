@@ -36,6 +36,8 @@ test.for(REMOTE_CLIS)(
 
     await remote.reboot();
     await reins.wait(id, 'exited');
+    // Pids start again, and Copilot asks before it resumes if the one in its old lock is in use.
+    remote.sh('rm -f .copilot/session-state/*/inuse.*');
     await resume(world, id);
     expect(await say(world, id, 'coral')).toEqual([first, 'coral']);
     expect(requestsFor(world, first)).toHaveLength(1);

@@ -86,6 +86,10 @@ export class Camera {
     this.#own = own;
   }
 
+  get latest(): Checkpoint | undefined {
+    return this.#isBehindIndex ? undefined : this.#last;
+  }
+
   /** The next checkpoint reads the repository's ignore rules again. */
   forgetRules(): void {
     this.#uid = undefined;

@@ -58,6 +58,10 @@ export class Folder {
     return this.withNow(async (now) => now);
   }
 
+  async latest(): Promise<Checkpoint> {
+    return this.#camera.latest ?? this.now();
+  }
+
   async describe(from: string, to: string): Promise<Change[]> {
     const changes =
       this.#compared.get(from + to) ??

@@ -15,7 +15,7 @@ interface Scoped extends Range {
 export async function rangeOf(
   { checkpoints, projects }: { checkpoints: Checkpoints; projects: Projects },
   session: Session,
-  { scope, turn }: { scope: ChangeScope; turn?: number | undefined },
+  { scope, turn, quick }: { scope: ChangeScope; turn?: number | undefined; quick?: boolean },
 ): Promise<Scoped> {
   const folder = await checkpoints.reach(session);
   const { vault } = folder;
@@ -30,7 +30,7 @@ export async function rangeOf(
     return { from: span.start, to: span.end ?? (await folder.now()).id, note: doubt(span) };
   }
 
-  const now = await folder.now();
+  const now = await (quick ? folder.latest() : folder.now());
   const to = now.id;
   if (scope === 'base') {
     const worktree = projects.worktrees.around({ host: vault.machine.host, path: vault.root });

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useMemo, useReducer, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useMemo, useReducer, useRef, useState } from 'react';
 import { CHANGE_SCOPES, type ChangeScope, nameOfStep } from '../../shared/changes.ts';
 import type { Session } from '../../shared/model.ts';
 import { counted } from '../../shared/worktree-words.ts';
@@ -21,6 +21,7 @@ import { useScopes } from './scope.ts';
 import './changes.css';
 
 const LOOK_EVERY_MS = 3000;
+const FIRST_DRAW_MS = 100;
 const SCOPE_LABELS: Record<ChangeScope, string> = {
   turn: 'This turn',
   reviewed: 'Since I last reviewed',
@@ -116,9 +117,17 @@ function Listing({ session: { id, state }, scope: chosenScope }: { session: Sess
   const scope = CHANGE_SCOPES.find((each) => each === chosenScope);
   const turn = scope ? undefined : Number(chosenScope);
   const { looks, lookAgain } = useLookAgain(state === 'working' && !turn);
+  const hasListed = useRef(false);
   const { value: list, error } = useLive(
     'changes',
-    useCallback(() => api.call('changes.list', { id, scope: scope ?? 'turn', turn }), [id, scope, turn]),
+    useCallback(async () => {
+      // The first list comes from the latest checkpoint, and a look at the folder follows it.
+      const quick = !hasListed.current && scope !== undefined && scope !== 'base';
+      hasListed.current = true;
+      const answer = await api.call('changes.list', { id, scope: scope ?? 'turn', turn, quick });
+      if (quick) setTimeout(lookAgain, FIRST_DRAW_MS);
+      return answer;
+    }, [id, scope, turn, lookAgain]),
     looks,
   );
   const edit = useDrafts(({ edits }) => edits[id]);
