@@ -53,8 +53,9 @@ export const NOT_IGNORED = '--exclude-from="$REINS_VAULT/exclude.$1" --exclude-p
 const SCAN = `git diff-files -z --name-status >"$GIT_INDEX_FILE.changed" &
 git ls-files -z --others ${NOT_IGNORED} && wait $! && printf '\\0' && exec cat "$GIT_INDEX_FILE.changed"`;
 
+/** A split index has only its changes written again. */
 const RECORD = `${READ_NOTES}
-git -c "core.bigFileThreshold=$2" update-index -z --add --remove --replace --stdin && ${COMMIT} &&
+git -c core.splitIndex=true -c "core.bigFileThreshold=$2" update-index -z --add --remove --replace --stdin && ${COMMIT} &&
   git update-ref "refs/folders/$1" "$commit" && printf %s "$commit"`;
 
 class TooLarge extends ReinsError {

@@ -142,6 +142,9 @@ export class TurnWatch {
   async #end(session: Session, turn: Span, wasWatched: boolean): Promise<void> {
     const isHere = this.#checkpoints.spansOf(session).includes(turn);
     this.#close(turn, isHere ? await this.#take(session) : { commit: null, problem: null }, wasWatched);
+    const { start, end } = turn;
+    // The user is likely to look next. If it fails, it is reported then.
+    if (start && end) void (await this.#checkpoints.folderOf(session)).describe(start, end).catch(() => {});
   }
 
   #close(
