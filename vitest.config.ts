@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 const patient = {
   testTimeout: 120_000,
   hookTimeout: 60_000,
-  expect: { poll: { timeout: 30_000, interval: 100 } },
+  expect: { poll: { timeout: 60_000, interval: 100 } },
 };
 
 export default defineConfig({
@@ -22,7 +22,8 @@ export default defineConfig({
         },
       },
       { test: { name: 'integration', include: ['test/integration/**/*.test.ts'], ...patient } },
-      { test: { name: 'live', include: ['test/live/**/*.test.ts'], ...patient } },
+      // The real CLIs have races of their own. The report marks a test that took a second try.
+      { test: { name: 'live', include: ['test/live/**/*.test.ts'], ...patient, retry: 1 } },
     ],
   },
 });

@@ -1,12 +1,14 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { API_ERROR, answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { LIVE_CLIS } from '../support/paths.ts';
+import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
 import { converse, finished, launch, requestFor, resume, say } from './agents.ts';
 import { coreScenario } from './core-scenario.ts';
-import { answerDialog, configure, press, rejectCommand, sendAwkwardPrompts } from './keyboard.ts';
+import { configure, press, rejectCommand, sendAwkwardPrompts } from './keyboard.ts';
 
 /** Gemini treats root's files specially. In a user namespace the host and its agents are an ordinary user. */
 function asOrdinaryUser(world) {
@@ -113,7 +115,12 @@ test('the overlay adds hooks, MCP, guidance and fork, and loses nothing of a bra
     .poll(() => reins.session(id))
     .toMatchObject({ state: 'needs-you', detail: expect.stringContaining('trust') });
   expect(model.requests).toEqual([]);
-  await answerDialog(world, id, '\r');
+  // Gemini then restarts. One more Enter could land in the first prompt while Reins types it.
+  await until('the dialog to take its answer', async () => {
+    await press(world, id, '\r');
+    await sleep(3000);
+    return (await reins.read(id, '--all')).includes('restarting');
+  });
   await finished(world, id, TOOL_FINISHED);
   expect(await reins.session(id)).toMatchObject({ title: 'Mine', limitedDetection: null });
   expect(model.requests[0]).toMatchObject({ auth: 'work-key', path: expect.stringMatching(/^\/work\//) });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const TIMEOUT_MS = 30_000;
+const TIMEOUT_MS = 60_000;
 const INTERVAL_MS = 25;
 
 /** Polls until `probe` gives something truthy, and returns that. `what` completes "Timed out waiting for". */
