@@ -1,6 +1,7 @@
 import { fakeAgent, useOnlyFakeAgent } from '../integration/fake-agent/control.ts';
 import { ask } from '../support/mock-model/script.ts';
 import { expect, test } from '../support/playwright.ts';
+import { startRemote } from '../support/sshd.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
 import { windowOf } from './window-driver.ts';
 
@@ -112,4 +113,27 @@ test('one prompt goes to two real agents in worktrees, and one result is merged 
   await card('task-claude').getByRole('button', { name: 'Restore' }).click();
   await card('task-claude').getByRole('button', { name: 'Review' }).click();
   await expect(page.locator('.changes .diff')).toContainText('claude');
+});
+
+test('a real agent is moved to a host from the window', async ({ world, openApp }) => {
+  const { reins } = world;
+  const remote = await startRemote(test, world);
+  shIn(
+    world,
+    world.project,
+  )(`${FIRST_COMMIT}; git bundle create -q '${remote.local('first.bundle')}' main; echo dirty >a.txt`);
+  remote.sh('cd project; git pull -q ../first.bundle main');
+  const { page } = await openApp();
+  const ui = windowOf(page);
+  await reins('project', 'add', '.');
+  const id = await reins.run('claude', '--prompt=go on');
+  await reins.wait(id, 'idle');
+  await reins('project', 'add', remote.address, '--name=far');
+  await ui.row(id).click();
+  await ui.command('Move to another machine');
+  await ui.button('Move').click();
+  await expect(
+    page.getByRole('region', { name: 'far', exact: true }).locator('[data-state="idle"]'),
+  ).toBeVisible();
+  expect(remote.sh('cat "$1/a.txt"', (await reins.session(id)).cwd)).toBe('dirty');
 });

@@ -5,9 +5,8 @@ import type { Session } from '../../shared/model.ts';
 import { counted } from '../../shared/worktree-words.ts';
 import { CommandButton } from '../commands/command-button.tsx';
 import { runCommand } from '../commands/run.ts';
-import { isPlainTerminal } from '../harnesses/availability.ts';
 import { api } from '../host/connection.ts';
-import { harnessOf, useHost, useSession } from '../host/host-store.ts';
+import { isAgent, useHost, useSession } from '../host/host-store.ts';
 import { useLive } from '../host/use-live.ts';
 import { focusedSessionId, useLayout } from '../layout/layout-store.ts';
 import { ErrorNote } from '../settings/fields.tsx';
@@ -60,8 +59,7 @@ export function Changes() {
 
 function OfSession({ session, close }: { session: Session; close: ReactNode }) {
   const { id } = session;
-  const harness = useHost((host) => harnessOf(host, session));
-  const hasTurns = harness !== undefined && !isPlainTerminal(harness);
+  const hasTurns = useHost((host) => isAgent(host, session));
   const scope = useScopes((scopes) => scopes[id]) ?? (hasTurns ? 'turn' : 'base');
   const { value: steps = [] } = useLive(
     'changes',

@@ -37,12 +37,20 @@ function Code({
   return <code data-unended={unended} dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
-export function CommentField({ comment, label }: { comment: Comment; label: string }) {
+export function CommentField({
+  comment,
+  label,
+  autoFocus,
+}: {
+  comment: Comment;
+  label: string;
+  autoFocus?: boolean;
+}) {
   return (
     <div className="diff-comment">
       <textarea
         // biome-ignore lint/a11y/noAutofocus: an empty one has just been asked for.
-        autoFocus={comment.text === '' && label === 'Comment'}
+        autoFocus={autoFocus}
         className="input"
         aria-label={label}
         placeholder="A comment for the agent"
@@ -139,7 +147,16 @@ export function Diff({ sessionId, path, diff, whole, showsKept, decide }: Props)
             <div className="diff-row">{sides.map((side) => cell(side, row[side], row.changed))}</div>
             {SIDES.map((side) => {
               const comment = commentOn(side, row[side]);
-              return comment && <CommentField key={side} comment={comment} label="Comment" />;
+              return (
+                comment && (
+                  <CommentField
+                    key={side}
+                    comment={comment}
+                    label="Comment"
+                    autoFocus={comment.text === ''}
+                  />
+                )
+              );
             })}
           </>
         );

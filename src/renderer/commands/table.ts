@@ -51,10 +51,9 @@ import {
 } from 'lucide-react';
 import type { Project, Session } from '../../shared/model.ts';
 import { currentScheme } from '../app/theme.ts';
-import { isPlainTerminal } from '../harnesses/availability.ts';
 import { openHandOff } from '../history/actions.ts';
 import { api, isDesktop } from '../host/connection.ts';
-import { harnessOf, interruptedSessions, useHost, waitingSessions } from '../host/host-store.ts';
+import { harnessOf, interruptedSessions, isAgent, useHost, waitingSessions } from '../host/host-store.ts';
 import { openInbox } from '../inbox/actions.ts';
 import { openLauncher, openTerminal } from '../launcher/actions.ts';
 import { canSplit, closePane, selectPane, split, useLayout } from '../layout/layout-store.ts';
@@ -111,11 +110,6 @@ function resize(steps: number): Command['action'] {
 function toggle(panel: 'sidebarOpen' | 'detailsOpen' | 'changesOpen'): void {
   useLayout.setState({ [panel]: !layout()[panel] });
   focusPane();
-}
-
-function isAgent(session: Session): boolean {
-  const harness = harnessOf(host(), session);
-  return harness !== undefined && !isPlainTerminal(harness);
 }
 
 function find({ id }: Session): void {
@@ -218,14 +212,14 @@ const TABLE = {
   rewind: {
     title: 'Rewind files',
     icon: RotateCcw,
-    action: ({ session }) => session && isAgent(session) && (() => openDialog('rewind', session.id)),
+    action: ({ session }) => session && isAgent(host(), session) && (() => openDialog('rewind', session.id)),
   },
   move: {
     title: 'Move to another machine',
     icon: Server,
     action: ({ session }) =>
       session &&
-      isAgent(session) &&
+      isAgent(host(), session) &&
       host().projects.some((project) => project.host !== session.host) &&
       (() => openDialog('move', session.id)),
   },

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { HostState, Session } from '../../shared/model.ts';
+import { isPlainTerminal } from '../harnesses/availability.ts';
 import { api } from './connection.ts';
 
 /** Sessions are kept by id, so that an event changes the identity of one of them only. */
@@ -29,6 +30,11 @@ export function useSession(id: string | null): Session | undefined {
 
 export function harnessOf(host: Host, session: Session) {
   return host.harnesses.find((harness) => harness.id === session.harness);
+}
+
+export function isAgent(host: Host, session: Session): boolean {
+  const harness = harnessOf(host, session);
+  return harness !== undefined && !isPlainTerminal(harness);
 }
 
 /** Oldest first, each followed by those it started. A change of state never moves a row from under the pointer. */

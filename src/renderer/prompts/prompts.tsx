@@ -1,8 +1,7 @@
 import type { FormEvent, KeyboardEvent } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Session } from '../../shared/model.ts';
-import { isPlainTerminal } from '../harnesses/availability.ts';
-import { type Host, harnessOf, sessionsInOrder, useHost } from '../host/host-store.ts';
+import { type Host, harnessOf, isAgent, sessionsInOrder, useHost } from '../host/host-store.ts';
 import { Whereabouts } from '../inbox/item-card.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { isComposing } from '../ui/focus.ts';
@@ -13,7 +12,7 @@ import './prompts.css';
 /** A shell would run the words as a command. */
 function takesPrompts(host: Host, session: Session): boolean {
   const harness = harnessOf(host, session);
-  return !session.end && harness?.capabilities.includes('send') === true && !isPlainTerminal(harness);
+  return !session.end && harness?.capabilities.includes('send') === true && isAgent(host, session);
 }
 
 export function Prompts() {
@@ -24,7 +23,7 @@ export function Prompts() {
     useShallow((host) => sessionsInOrder(host).filter(({ queued, held }) => queued + held > 0)),
   );
   return (
-    <div className="prompts">
+    <div className="screen-column prompts">
       <Composer agents={agents} />
       {withQueues.map((session) => (
         <Queue key={session.id} session={session} />

@@ -36,7 +36,7 @@ export function Usage() {
   );
   return (
     <>
-      <div className="usage">
+      <div className="screen-column usage">
         <div className="usage-controls">
           <Select
             label="Period"

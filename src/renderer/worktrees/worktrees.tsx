@@ -12,7 +12,7 @@ export function Worktrees() {
     ([, [a]], [, [b]]) => Number(a?.phase === 'removed') - Number(b?.phase === 'removed'),
   );
   return (
-    <div className="worktrees">
+    <div className="screen-column worktrees">
       {worktrees.length === 0 && (
         <p className="note">There is none yet. Turn on “Worktree” when you launch a session.</p>
       )}
