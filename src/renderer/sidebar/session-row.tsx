@@ -9,6 +9,7 @@ import { focusedSessionId, paneShowing, show, useLayout } from '../layout/layout
 import { renameSession, showBeside } from '../sessions/actions.ts';
 import { describeLimit } from '../sessions/limit.ts';
 import { STATE_LABELS, StateIcon } from '../sessions/state-icon.tsx';
+import { keepTerminalFocus } from '../ui/focus.ts';
 import { Renamable } from '../ui/renamable.tsx';
 
 /** In other states the detail is an activity, which changes too often to earn a line. */
@@ -56,6 +57,7 @@ function Row({ session }: { session: Session }) {
             data-state={state}
             data-on-show={onShow || undefined}
             data-unseen={unseen || undefined}
+            onMouseDown={keepTerminalFocus}
             onClick={(event) => (event.ctrlKey || event.metaKey ? showBeside(session) : show(id))}
             onKeyDown={onKeyDown}
           >

@@ -12,6 +12,11 @@ export function focusPane(): void {
   });
 }
 
+/** For a button that ends with the keyboard in a terminal. Losing the focus and taking it back redraws it twice. */
+export function keepTerminalFocus(event: { button: number; preventDefault(): void }): void {
+  if (event.button === 0 && document.activeElement?.closest('.xterm')) event.preventDefault();
+}
+
 /** An open menu or dialog traps the focus, so what the user chose in it runs only after it has closed. */
 export function afterOverlay(action: () => void): void {
   pending = action;
