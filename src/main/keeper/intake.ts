@@ -10,9 +10,17 @@ const SLICE_BYTES = 4096;
 const MAX_BACKLOG_LENGTH = 64 * 1024;
 /** A flood is this much output within `FLOOD_WINDOW_MS`, or a full backlog. */
 const FLOOD_BYTES = 128 * 1024;
+/** Or this many lines. Showing very short ones is so slow that they would never reach that many bytes. */
+const FLOOD_LINES = 2000;
 const FLOOD_WINDOW_MS = 50;
 /** It is over once the output pauses for this long. */
 const FLOOD_PAUSE_MS = 8;
+
+function countLines(bytes: Buffer): number {
+  let count = 0;
+  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) count++;
+  return count;
+}
 
 export interface IntakeTarget {
   isFocused(): boolean;
@@ -31,7 +39,8 @@ export class Intake implements Sliced {
   readonly #target: IntakeTarget;
   #length = 0;
   #paused = false;
-  #window = { start: 0, bytes: 0 };
+  #receivedAt = 0;
+  #window = { start: 0, bytes: 0, lines: 0 };
   #flood: NodeJS.Timeout | undefined;
 
   constructor(scheduler: Scheduler, target: IntakeTarget) {
@@ -51,12 +60,14 @@ export class Intake implements Sliced {
     for (let at = 0; at < bytes.length; at += SLICE_BYTES)
       this.#queue(this.#decoder.write(bytes.subarray(at, at + SLICE_BYTES)));
     const now = performance.now();
-    if (now - this.#window.start > FLOOD_WINDOW_MS) this.#window = { start: now, bytes: 0 };
+    this.#receivedAt = now;
+    if (now - this.#window.start > FLOOD_WINDOW_MS) this.#window = { start: now, bytes: 0, lines: 0 };
     this.#window.bytes += bytes.length;
+    if (!this.#flood) this.#window.lines += countLines(bytes);
     const isFull = this.#length > MAX_BACKLOG_LENGTH;
     if (isFull) this.#setPaused(true);
-    if (isFull || this.#window.bytes > FLOOD_BYTES)
-      this.#flood ??= setTimeout(() => this.#endFlood(), FLOOD_PAUSE_MS);
+    if (isFull || this.#window.bytes > FLOOD_BYTES || this.#window.lines > FLOOD_LINES)
+      this.#flood ??= setTimeout(() => this.#endFloodUnlessMore(), FLOOD_PAUSE_MS);
     this.#flood?.refresh();
     if (this.#length <= ECHO_LENGTH) this.catchUp();
     else this.#scheduler.add(this);
@@ -95,9 +106,13 @@ export class Intake implements Sliced {
     this.#target.setPaused(paused);
   }
 
-  #endFlood(): void {
-    if (this.#length > 0) return void this.#flood?.refresh();
-    this.#flood = undefined;
-    this.#target.floodEnded();
+  /** Timers come before reads, so the pause may have been this thread's own, with output waiting all along. */
+  #endFloodUnlessMore(): void {
+    const received = this.#receivedAt;
+    setImmediate(() => {
+      if (this.#length > 0 || this.#receivedAt !== received) return void this.#flood?.refresh();
+      this.#flood = undefined;
+      this.#target.floodEnded();
+    });
   }
 }
