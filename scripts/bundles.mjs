@@ -8,6 +8,7 @@ export const ENTRIES = {
   serve: 'src/main/serve.ts',
   cli: 'src/main/cli/main.ts',
   keeper: 'src/main/keeper/main.ts',
+  sandbox: 'src/main/sandbox/runner.ts',
   history: 'src/main/history-indexer.ts',
 };
 
@@ -33,7 +34,7 @@ export function bundleOptions(names) {
     format: 'cjs',
     // The same bundles run inside Electron, whose Node is older than the command's.
     target: 'node24',
-    external: ['electron', 'node-pty'],
+    external: ['electron', 'node-pty', '@anthropic-ai/sandbox-runtime'],
     // UMD entries hide their `require` calls from the bundler.
     mainFields: ['module', 'main'],
     define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },

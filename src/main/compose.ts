@@ -16,9 +16,12 @@ import { Checkpoints } from './checkpoints/checkpoints.ts';
 import { serveChanges } from './checkpoints/handlers.ts';
 import { sweepRegularly } from './checkpoints/retention.ts';
 import { TurnWatch } from './checkpoints/turn-watch.ts';
+import { createChecks } from './checks/index.ts';
 import { Accounts } from './credentials/accounts.ts';
 import { ConversationAccounts } from './credentials/conversation-accounts.ts';
 import { Keychain } from './credentials/keychain.ts';
+import { Goals } from './goals/goals.ts';
+import { createGoalHandlers } from './goals/handlers.ts';
 import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
 import { createHistory } from './history/index.ts';
 import { claimDataFolder } from './host/claim.ts';
@@ -39,6 +42,8 @@ import { RemoteHosts } from './machines/remote-hosts.ts';
 import { Mover } from './move/mover.ts';
 import { Packs } from './packs/packs.ts';
 import { Projects } from './projects/projects.ts';
+import { Sandboxes } from './sandbox/sandboxes.ts';
+import { Schedules } from './schedules/schedules.ts';
 import { Lifecycle } from './sessions/lifecycle.ts';
 import { SessionList } from './sessions/session-list.ts';
 import { Supervisor } from './sessions/supervisor.ts';
@@ -112,9 +117,16 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const checkpoints = new Checkpoints(checkpointParts);
   const turnWatch = new TurnWatch(checkpoints, sessions, log);
   sweepRegularly(checkpoints, checkpointParts, log);
+  const sandboxes = new Sandboxes({
+    ...{ data, local, projects, sessions, settings },
+    roster: HARNESS_REGISTRATIONS,
+    runner: join(import.meta.dirname, 'sandbox.cjs'),
+  });
   const launcher = new Launcher({
-    ...{ accounts, catalog, data, keepers, machines, packs, remotes, store },
-    beforeStart: (session, prompt) => turnWatch.beforeLaunch(session, prompt),
+    ...{ accounts, catalog, data, keepers, machines, packs, remotes, sandboxes, store },
+    async beforeStart(session, prompt) {
+      await Promise.all([turnWatch.beforeLaunch(session, prompt), checks.feedback.prepare(session)]);
+    },
   });
   const conversationAccounts = new ConversationAccounts(store, sessions);
   const worktrees = new Worktrees({ configuration, ledger, machines, projects, sessions, supervisor });
@@ -154,8 +166,9 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     leaving = true;
     commands.close();
     await finishToolCalls();
-    const handsOver = desktop !== undefined && sessions.live().some(needsHost);
-    limits.close();
+    const isNeeded = sessions.live().some((session) => needsHost(session) || checks.feedback.blocks(session));
+    const handsOver = desktop !== undefined && !stopAll && (isNeeded || schedules.needsHost);
+    for (const part of [limits, goals, schedules]) part.close();
     await keepers.close(stopAll);
     await machines.close(stopAll);
     history.close();
@@ -172,6 +185,27 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     ledger,
     log,
     beforeTurn: (session, prompt) => turnWatch.before(session, prompt),
+  });
+  const checks = createChecks({
+    ...sources,
+    checkpoints,
+    configuration,
+    feed,
+    inputs,
+    log,
+    store,
+    turnWatch,
+  });
+  const goals = new Goals({ inbox, inputs, ledger, lifecycle, log, sessions });
+  const schedules = new Schedules({
+    ...sources,
+    feed,
+    history: history.reader,
+    inputs,
+    ledger,
+    lifecycle,
+    log,
+    store,
   });
   const limits = new Limits({ inbox, inputs, log, sessions, settings });
   const finishToolCalls = relayCallbacks({
@@ -202,6 +236,15 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     ...createHandlers({ ...parts, limits, turnWatch, quit }),
     ...serveChanges({ checkpoints, feed, projects, sessions, turnWatch }),
     'sessions.move': async (input: ApiInput<'sessions.move'>) => (await mover.move(input)).view,
+    ...checks.handlers,
+    ...createGoalHandlers(sessions, {
+      goals,
+      lifecycle,
+      projects,
+      worktrees,
+      summaryOf: history.handlers['history.ofSession'],
+    }),
+    ...schedules.handlers,
     ...web.handlers,
     ...createConfigHandlers({ ...sources, accounts, configuration, keychain }),
     ...createTerminalFileHandlers(sources, machines, remotes.leftovers),
@@ -217,6 +260,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   void login.refresh();
   await supervisor.start();
   worktrees.start();
+  schedules.start();
   const commands = await listenForCommands(data.hostSocket, connect);
   return { gate, connect, feed, inbox, sessions, settings, web, quit };
 }

@@ -2,14 +2,24 @@ import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
 import { consent, id, method, path, prompt, size } from './api-method.ts';
 import { CHANGES_API, type ChangesEvents } from './changes-api.ts';
+import { CHECKS_API, type ChecksEvents } from './checks-api.ts';
 import { CONFIG_API, variables } from './config-api.ts';
+import { GOALS_API, type GoalsEvents } from './goals-api.ts';
 import { HISTORY_API, type HistoryEvents } from './history-api.ts';
 import { INBOX_API, type InboxEvents } from './inbox-api.ts';
 import { type Layout, layoutSchema } from './layout.ts';
 import { LEDGER_API, type LedgerEvents } from './ledger-api.ts';
-import { type Delivery, type HostState, type Project, SESSION_STATES, type Session } from './model.ts';
+import {
+  type Delivery,
+  type HostState,
+  type Project,
+  SANDBOX_KINDS,
+  SESSION_STATES,
+  type Session,
+} from './model.ts';
 import { effortName, modelName } from './names.ts';
 import { REMOTE_API, type RemoteEvents } from './remote-api.ts';
+import { SCHEDULES_API, type SchedulesEvents } from './schedules-api.ts';
 import type { TerminalFrame } from './terminal/stream.ts';
 import { TERMINAL_API } from './terminal-api.ts';
 import { WEB_API, type WebEvents } from './web-api.ts';
@@ -78,6 +88,7 @@ export const CORE_API = {
     model: modelName.optional(),
     effort: effortName.optional(),
     role: modelName.optional(),
+    sandbox: z.enum(SANDBOX_KINDS).optional(),
     policy: policy.optional(),
     consent,
     size: size.optional(),
@@ -143,7 +154,10 @@ export const CORE_API = {
 export const API = {
   ...CORE_API,
   ...CHANGES_API,
+  ...CHECKS_API,
   ...CONFIG_API,
+  ...GOALS_API,
+  ...SCHEDULES_API,
   ...WEB_API,
   ...HISTORY_API,
   ...INBOX_API,
@@ -162,6 +176,9 @@ export type ApiMethods = {
 
 export interface ApiEvents
   extends ChangesEvents,
+    ChecksEvents,
+    GoalsEvents,
+    SchedulesEvents,
     WebEvents,
     InboxEvents,
     HistoryEvents,

@@ -1,5 +1,6 @@
 import type { Capability, HarnessOption, Icon, Policy, Profile } from '@reins/harness-sdk';
 import type { InstalledPack } from './config-api.ts';
+import type { Goal } from './goals.ts';
 import type { InboxCounts } from './inbox-api.ts';
 import type { RemoteHost } from './remote-api.ts';
 import type { Settings } from './settings.ts';
@@ -17,6 +18,9 @@ export const SESSION_STATES = [
   'exited',
 ] as const;
 export type SessionState = (typeof SESSION_STATES)[number];
+
+export const SANDBOX_KINDS = ['open-network', 'limited-network'] as const;
+export type SandboxKind = (typeof SANDBOX_KINDS)[number];
 
 export interface Project {
   id: string;
@@ -73,6 +77,11 @@ export interface Session extends Status {
   held: number;
   /** What had changed when it was last resumed, in sentences. */
   drift: string[];
+  /** How many findings of checks its changes have introduced, and are not fixed. */
+  findings: number;
+  sandbox: SandboxKind | null;
+  /** The latest, which may be over. */
+  goal: Goal | null;
   pid: number | null;
   nativeId: string | null;
   model: string | null;

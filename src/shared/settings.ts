@@ -1,10 +1,14 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
+import { CHECK_FORMATS, CHECK_MODES, SEVERITIES } from './checks.ts';
 import { effortName, modelName, shortName } from './names.ts';
 import { FONT_SIZES } from './terminal-limits.ts';
 
 const MAX_GUIDANCE_LENGTH = 8000;
 const MAX_WORKTREE_STEPS = 100;
+const MAX_CHECKERS = 20;
+const MAX_CHECK_SECONDS = 600;
+const MAX_CHECK_ROUNDS = 20;
 
 const policy = z.enum(POLICIES);
 const guidance = z.string().max(MAX_GUIDANCE_LENGTH);
@@ -62,6 +66,26 @@ const hostSettings = z.strictObject({
     .describe("Whether an account's API key may be sent to this host. The default is false."),
 });
 
+const paths = z
+  .array(z.string().regex(/^~?\/[^\0]*$/, 'Give a full path, or one that starts with ~/'))
+  .default([]);
+const sandboxSettings = z.strictObject({
+  domains: z
+    .array(
+      z
+        .string()
+        .regex(/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/, 'Give a host such as *.example.com or localhost:11434'),
+    )
+    .default([])
+    .describe("Hosts that a limited network reaches, besides those of the CLI's vendor."),
+  writable: paths.describe("What a sandbox may write, besides the project and the CLI's own state."),
+  hidden: paths.describe('What a sandbox may not read, besides the usual places of credentials.'),
+  variables: z
+    .array(variableName)
+    .default([])
+    .describe('Variables that a sandbox gets although they look like secrets.'),
+});
+
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
@@ -96,6 +120,7 @@ export const settingsSchema = z.strictObject({
     .default(false)
     .describe('Whether an agent that a usage limit has stopped is told to go on once the limit resets.'),
   guidance: guidance.default('').describe('Instructions given to every agent.'),
+  sandbox: sandboxSettings.prefault({}).describe('For sessions that are launched in a sandbox.'),
   personas: byName(persona).default({}).describe('Named ways to launch an agent.'),
   harnesses: z.record(z.string(), harnessSettings).default({}).describe('Settings by harness id.'),
   hosts: z
@@ -114,6 +139,19 @@ const worktreeSettings = z.strictObject({
   teardown: commands.optional(),
 });
 
+const checker = z.strictObject({
+  name: shortName,
+  command: z
+    .array(z.string().regex(/^[^\0]*$/), 'Give a list of the program and its arguments')
+    .refine(([program]) => program, 'Name a program'),
+  format: z.enum(CHECK_FORMATS).optional(),
+  files: z.array(z.string().min(1)).min(1).optional(),
+  passFiles: z.boolean().optional(),
+  findingCodes: z.array(z.int().min(1).max(255)).optional(),
+  timeoutSeconds: z.number().positive().max(MAX_CHECK_SECONDS).optional(),
+  when: z.enum(['edit', 'stop']).optional(),
+});
+
 /** All that a repository may say. It has no account, address, option or argument. */
 export const projectSettingsSchema = z.strictObject({
   defaultPolicy: policy.optional(),
@@ -122,9 +160,18 @@ export const projectSettingsSchema = z.strictObject({
   personas: byName(persona).optional(),
   harnesses: z.record(z.string(), z.strictObject(launchDefaults)).optional(),
   worktrees: worktreeSettings.optional(),
+  checks: z
+    .array(checker)
+    .max(MAX_CHECKERS)
+    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'Two checks have one name')
+    .optional(),
+  checkMode: z.enum(CHECK_MODES).optional(),
+  checkGate: z.enum(SEVERITIES).optional(),
+  checkRounds: z.int().min(1).max(MAX_CHECK_ROUNDS).optional(),
 });
 
 export type Settings = z.output<typeof settingsSchema>;
 export type ProjectSettings = z.output<typeof projectSettingsSchema>;
 export type Account = z.output<typeof account>;
 export type Persona = z.output<typeof persona>;
+export type Checker = z.output<typeof checker>;

@@ -1,8 +1,7 @@
+import { counted } from './counted.ts';
 import type { Inventory, Worktree } from './worktree-api.ts';
 
 export const UNDO_DAYS = 7;
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export function worktreeAround(worktrees: Worktree[], { host, cwd }: { host: string | null; cwd: string }) {
   return worktrees.find((each) => each.host === host && `${cwd}/`.startsWith(`${each.root}/`));

@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { answerTo } from '../support/mock-model/script.ts';
+import { AS_ORDINARY_USER } from '../support/ordinary-user.ts';
+import { LIVE_CLIS } from '../support/paths.ts';
 import { until } from '../support/until.ts';
 
 export const CLIS = ['claude', 'codex'];
@@ -41,3 +43,19 @@ export async function resume({ reins }, id, ...flags) {
   await reins('resume', id, ...flags);
   await reins.wait(id, 'idle');
 }
+
+/** Gemini treats root's files specially. */
+export function asOrdinaryUser(world) {
+  const run = `exec ${AS_ORDINARY_USER.join(' ')} '${LIVE_CLIS}/gemini' "$@"`;
+  world.write('bin/gemini', `#!/bin/sh\n${run}\n`, 0o755);
+  world.env.PATH = `${world.home}/bin:${world.env.PATH}`;
+  world.write('.profile', `export PATH='${world.env.PATH}'\n`);
+}
+
+/** Approves whatever is asked in the inbox until `look` gives something, and gives that. */
+export const approveUntil = ({ reins }, look) =>
+  until('the agent to get that far', async () => {
+    for (const { id, content } of JSON.parse(await reins('inbox', '--waiting', '--json')))
+      if (content.kind === 'approval') await reins('answer', id, 'approve');
+    return look();
+  });

@@ -3,21 +3,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { API_ERROR, answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
-import { LIVE_CLIS } from '../support/paths.ts';
 import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
-import { converse, finished, launch, requestFor, resume, say } from './agents.ts';
+import { asOrdinaryUser, converse, finished, launch, requestFor, resume, say } from './agents.ts';
 import { coreScenario } from './core-scenario.ts';
 import { configure, press, rejectCommand, sendAwkwardPrompts } from './keyboard.ts';
-
-/** Gemini treats root's files specially. In a user namespace the host and its agents are an ordinary user. */
-function asOrdinaryUser(world) {
-  if (process.getuid() !== 0) return;
-  const run = `exec unshare --user --map-user=65534 --map-group=65534 '${LIVE_CLIS}/gemini' "$@"`;
-  world.write('bin/gemini', `#!/bin/sh\n${run}\n`, 0o755);
-  world.env.PATH = `${world.home}/bin:${world.env.PATH}`;
-  world.write('.profile', `export PATH='${world.env.PATH}'\n`);
-}
 
 function addAccount({ reins, env, model }) {
   env.WORK_KEY = 'work-key';

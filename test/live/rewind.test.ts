@@ -4,7 +4,7 @@ import { ask } from '../support/mock-model/script.ts';
 import { startRemote } from '../support/sshd.ts';
 import { test } from '../support/vitest.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
-import { requestsFor } from './agents.ts';
+import { approveUntil, requestsFor } from './agents.ts';
 import { press } from './keyboard.ts';
 
 const PATCH = '*** Begin Patch\n*** Update File: a.txt\n@@\n-one\n+first\n*** End Patch';
@@ -43,13 +43,7 @@ test.for([
     const untouched = repository();
 
     async function turnEnds(id, text) {
-      await expect
-        .poll(async () => {
-          for (const { id, content } of JSON.parse(await reins('inbox', '--waiting', '--json')))
-            if (content.kind === 'approval') await reins('answer', id, 'approve');
-          return requestsFor(world, text).at(-1)?.toolResult;
-        })
-        .toBeDefined();
+      await approveUntil(world, () => requestsFor(world, text).at(-1)?.toolResult !== undefined);
       await reins.wait(id, 'idle');
       states.push(filesIn(local));
     }

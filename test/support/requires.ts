@@ -7,6 +7,7 @@ const PACKAGES = {
   'xvfb-run': 'xvfb',
   setpriv: 'util-linux',
   unshare: 'util-linux',
+  bwrap: 'bubblewrap',
   ssh: 'openssh-client',
   '/usr/sbin/sshd': 'openssh-server',
 };

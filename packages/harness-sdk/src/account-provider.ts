@@ -11,3 +11,9 @@ export function accountProvider(label: string, model: unknown): string {
     `${label} needs a model in the form provider/model with an account, to know which provider the account is for.`,
   );
 }
+
+/** For the sandbox of a CLI that works with any vendor's models. Users add others in their settings. */
+export const MODEL_VENDORS = {
+  variables: ['ANTHROPIC_', 'OPENAI_', 'OPENROUTER_'],
+  domains: ['*.anthropic.com', '*.openai.com', 'openrouter.ai'],
+} as const;

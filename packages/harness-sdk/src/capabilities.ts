@@ -14,6 +14,7 @@ const TESTS = {
   guidance: ({ provider, reply }) => provider.guidance ?? (provider.hooks && reply?.guidance),
   hooks: ({ provider }) => provider.hooks,
   approvals: ({ provider, reply }) => provider.hooks && reply?.approval,
+  feedback: ({ provider, reply }) => provider.hooks && reply?.review,
   mcp: ({ provider }) => provider.mcp,
   auth: ({ provider }) => provider.auth,
   packs: ({ provider }) => provider.packs,

@@ -68,6 +68,8 @@ export interface HookForwarder {
    * It prints nothing if the request is left to the terminal.
    */
   decision(event: string): string;
+  /** As `command`, but while the project has checks it waits for them, and prints what `reply.review` answers. */
+  review(event: string): string;
   /** A line that reports nothing, and ends once no `decision` line of the launch is waiting. */
   readonly pause: string;
 }

@@ -3,7 +3,7 @@ import type { InputAdapter, ObserveAdapter } from './observe.ts';
 import type { Policy, PolicySupport } from './policy.ts';
 import type { DiscoveryAdapter, Provider } from './provider.ts';
 import type { ReplyAdapter } from './reply.ts';
-import type { TranscriptAdapter } from './transcript.ts';
+import type { CliFolder, TranscriptAdapter } from './transcript.ts';
 
 export const SCOPES = ['local', 'remote'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -38,6 +38,19 @@ export interface HarnessOption {
   readonly default: boolean;
   /** Capabilities that are unavailable while the option is off. */
   readonly unlocks?: readonly Capability[];
+}
+
+/** What a CLI needs in a sandbox. No other harness's sandbox can read its `folders` or `files`. */
+export interface SandboxNeeds {
+  /** Where it keeps its state. */
+  readonly folders: readonly CliFolder[];
+  readonly files?: readonly CliFolder[];
+  /** The starts of the names of its variables, which stay even if they hold a key. */
+  readonly variables: readonly string[];
+  /** Its vendor's hosts, for a limited network. */
+  readonly domains: readonly string[];
+  /** A variable that must name the temporary folder, for a CLI that ignores `TMPDIR`. */
+  readonly tempVariable?: string;
 }
 
 /** Everything Reins knows about one CLI: data and pure functions. */
@@ -78,6 +91,9 @@ export interface HarnessRegistration {
   readonly extraFlags?: Readonly<Record<string, 'switch' | 'value'>>;
   /** Variables by which this CLI marks its children. No launch of any harness inherits them. */
   readonly parentMarkers?: readonly string[];
+
+  /** Without it, the CLI can write only to the project there. */
+  readonly sandbox?: SandboxNeeds;
 
   readonly observe?: ObserveAdapter;
   readonly input?: InputAdapter;

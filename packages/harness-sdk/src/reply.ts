@@ -33,12 +33,29 @@ export interface ApprovalAdapter {
   ran?(event: string, payload: JsonObject): ToolCall | undefined;
 }
 
+/** After a tool call that may have changed files, and as the agent is about to finish. */
+export type ReviewMoment = 'edit' | 'stop';
+
+/** How hooks that were given `forwarder.review(event)` bring the findings of checks to the agent. */
+export interface ReviewAdapter {
+  /** Without `stop`, the host sends a follow-up prompt instead. */
+  readonly events: { readonly edit: string; readonly stop?: string };
+  /** Whether the call in an `edit` event cannot have changed a file. */
+  onlyReads?(payload: JsonObject): boolean;
+  /** At `edit` it adds the text to the call's result. At `stop` it has the agent go on with it. */
+  answer(moment: ReviewMoment, text: string): JsonObject;
+}
+
 /** What the host can tell a CLI through a hook's answer. */
 export interface ReplyAdapter {
   /** The answer that adds guidance to the conversation, and the event that it belongs to. */
   guidance?(text: string): { readonly event: string; readonly answer: JsonObject };
   readonly approval?: ApprovalAdapter;
+  readonly review?: ReviewAdapter;
 }
+
+/** The time limit to give a hook that waits for checks, which have shorter ones of their own. */
+export const REVIEW_TIMEOUT_SECONDS = 60 * 60;
 
 /** The time limit to give a hook that waits for a decision. The forwarder gives up well before it. */
 export const DECISION_TIMEOUT_SECONDS = 2 * 24 * 60 * 60;

@@ -1,7 +1,12 @@
 import { type JsonObject, stringAt } from './json.ts';
 import type { HookReading } from './observe.ts';
 import type { HookForwarder } from './provider.ts';
-import { DECISION_TIMEOUT_SECONDS, type Decision } from './reply.ts';
+import {
+  DECISION_TIMEOUT_SECONDS,
+  type Decision,
+  REVIEW_TIMEOUT_SECONDS,
+  type ReviewAdapter,
+} from './reply.ts';
 
 /** The events of the hook format that several CLIs share, as far as `readTurnHook` understands them. */
 export const TURN_HOOK_EVENTS = [
@@ -15,8 +20,18 @@ export const TURN_HOOK_EVENTS = [
   'SubagentStop',
 ] as const;
 
+export const turnReview: ReviewAdapter = {
+  events: { edit: 'PostToolUse', stop: 'Stop' },
+  answer: (moment, text): JsonObject =>
+    moment === 'edit'
+      ? { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: text } }
+      : { decision: 'block', reason: text },
+};
+
 /** The handler to register for an event. That of a permission request waits for the user. */
 export function turnHook(forwarder: HookForwarder, event: string): JsonObject {
+  if (Object.values(turnReview.events).includes(event))
+    return { type: 'command', command: forwarder.review(event), timeout: REVIEW_TIMEOUT_SECONDS };
   if (event !== 'PermissionRequest') return { type: 'command', command: forwarder.command(event) };
   return {
     type: 'command',

@@ -96,7 +96,7 @@ export class Crew {
 
   async #start(caller: Session, request: StartRequest): Promise<Session> {
     const { catalog, lifecycle } = this.#parts;
-    const { projectId, cwd, account, parent } = caller.record;
+    const { projectId, cwd, account, parent, sandbox } = caller.record;
     const harness = catalog.get(request.harness);
     const policy = childPolicy(caller, harness, request.policy);
     const depth = (parent?.depth ?? 0) + 1;
@@ -116,7 +116,14 @@ export class Crew {
     try {
       return await lifecycle.launchChild(
         {
-          ...{ project: projectId, profile: harness.defaultProfile, cwd, policy, model: request.model },
+          ...{
+            project: projectId,
+            profile: harness.defaultProfile,
+            cwd,
+            policy,
+            sandbox,
+            model: request.model,
+          },
           account: harness === caller.harness ? account : undefined,
           prompt: fromAgent(caller, request.prompt),
           variables: {},

@@ -66,6 +66,9 @@ export function whyNotMessage(caller: Session, target: Session): string | undefi
   const { harness, record, view } = target;
   if (target === caller) return 'That session is you.';
   if (!isAgent(harness)) return 'An agent cannot message a shell.';
+  const { sandbox, cwd } = caller.record;
+  if (sandbox && (record.cwd !== cwd || (record.sandbox !== sandbox && record.sandbox !== 'limited-network')))
+    return 'You are in a sandbox, and that session is not in the same one.';
   const own = ownPolicy(caller);
   const shown = shownPolicy(target);
   if (!shown && record.launch.steered && own !== 'unrestricted')

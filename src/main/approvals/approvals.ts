@@ -2,6 +2,7 @@ import type { ApprovalRequest, Decision } from '@reins/harness-sdk';
 import { isDisconnection, messageOf, ReinsError } from '../../shared/errors.ts';
 import { summaryOf } from '../../shared/inbox.ts';
 import type { InboxItem, Settlement } from '../../shared/inbox-api.ts';
+import { answerWaiter, reviewMomentOf, sweepWaiters } from '../callbacks/waiters.ts';
 import type { Inbox } from '../inbox/inbox.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionList } from '../sessions/session-list.ts';
@@ -10,7 +11,6 @@ import type { WaitingHook } from '../store/records.ts';
 import type { Log } from '../system/log.ts';
 import type { ViewHub } from '../views/view-hub.ts';
 import { mayAnswer } from './keys.ts';
-import { answerWaiter, sweepWaiters } from './waiters.ts';
 
 /** A CLI may kill a hook and tell nobody, so waiting hooks are looked for this often. */
 const SWEEP_EVERY_MS = 5000;
@@ -70,7 +70,9 @@ export class Approvals {
   }
 
   /** The session stores its record after this, and the same event may come again after a crash. */
-  #hear(session: Session, { event, payload, waiter: id }: HookEvent): void {
+  #hear(session: Session, heard: HookEvent): void {
+    const { event, payload } = heard;
+    const id = reviewMomentOf(session, heard) ? undefined : heard.waiter;
     const adapter = session.harness?.reply?.approval;
     const known = waitersOf(session);
     try {

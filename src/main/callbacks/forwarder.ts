@@ -17,6 +17,7 @@ const command = (event: string) =>
 export const forwarder: HookForwarder = {
   command,
   decision: (event) => `${command(event)} wait`,
+  review: (event) => `${command(event)} review`,
   pause: command('- pause'),
 };
 

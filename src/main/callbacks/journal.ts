@@ -1,4 +1,4 @@
-import { existsSync, type FSWatcher, readdirSync, readFileSync, rmSync, statSync, watch } from 'node:fs';
+import { existsSync, type FSWatcher, lstatSync, readdirSync, readFileSync, rmSync, watch } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { isJsonObject } from '@reins/harness-sdk';
 import { MAX_EVENT_BYTES } from '../keeper/protocol.ts';
@@ -39,13 +39,14 @@ export class Journal {
   drain(commit: (events: HookEvent[]) => boolean): void {
     const files = this.#names()
       .map((name) => join(this.#spool, name))
-      .map((path) => ({ path, stat: statSync(path) }))
+      .map((path) => ({ path, stat: lstatSync(path) }))
       .sort(
         (a, b) => a.stat.mtimeMs - b.stat.mtimeMs || a.path.localeCompare(b.path, 'en', { numeric: true }),
       );
     const events = files.flatMap(({ path, stat }): HookEvent | [] => {
       const known = { at: stat.mtimeMs, waiter: waiterOf(basename(path)) };
       try {
+        if (!stat.isFile()) throw new Error('It is not a plain file.');
         if (stat.size > MAX_EVENT_BYTES) throw new Error(`It is larger than ${MAX_EVENT_BYTES} bytes.`);
         return { ...known, event: extname(path).slice(1), payload: this.#read(path) };
       } catch (error) {

@@ -46,7 +46,13 @@ export async function baseCheckpoint(
   imported.set(vault, { base, entries: stored });
   const missing = inBase.filter((key) => !stored.has(key));
   if (missing.length > 0)
-    for (const entry of keysIn(await vault.inRepository(IMPORT, [base], listOf(missing))))
+    for (const entry of keysIn(
+      await vault.inRepository(IMPORT, [base], {
+        input: listOf(missing),
+        writable: [`${vault.path}/objects`],
+        readable: [vault.path],
+      }),
+    ))
       stored.set(entry.slice(50), entry.slice(0, 47));
   const modes = new Map(now.notes.modes);
   for (const key of inBase) {

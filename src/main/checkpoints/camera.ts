@@ -169,7 +169,9 @@ export class Camera {
   async #setUp(): Promise<string[]> {
     const { root, name } = this.#vault;
     const own = isInside(root, this.#own) ? `/${relative(root, this.#own).replace(/[*?[\\]/g, '\\$&')}/` : '';
-    const [uid, ...forced] = keysIn(await this.#vault.inRepository(SET_UP, [name, own]));
+    const [uid, ...forced] = keysIn(
+      await this.#vault.inRepository(SET_UP, [name, own], { runsNothing: true }),
+    );
     this.#uid = Number(uid);
     return forced;
   }

@@ -34,26 +34,26 @@ export class Checkpoints {
   }
 
   /** The whole project or worktree, also for a session that works in a part of it. */
-  rootOf({ record, machine }: Session): string {
-    const { projects } = this.#parts;
-    return (
-      projects.worktrees.around({ host: machine.host, path: record.cwd }) ?? projects.get(record.projectId)
-    ).path;
+  rootOf({ record }: Session): string {
+    return this.#parts.projects.rootAround(record.projectId, record.cwd);
   }
 
   vaultsOn(machine: Machine): string {
     return join(this.#parts.stateFolder(machine), 'checkpoints');
   }
 
-  async folderOf(session: Session): Promise<Folder> {
-    const { machine, record } = session;
+  folderOf({ machine, record }: Session): Promise<Folder> {
+    return this.folderAt(machine, record.projectId, record.cwd);
+  }
+
+  async folderAt(machine: Machine, projectId: string, cwd: string): Promise<Folder> {
     if (machine.host !== null) await this.#parts.machines.remote(machine.host).ready();
-    const root = this.rootOf(session);
-    const name = `${record.projectId} ${root}`;
+    const root = this.#parts.projects.rootAround(projectId, cwd);
+    const name = `${projectId} ${root}`;
     const folder =
       this.#folders.get(name) ??
       new Folder(
-        new Vault(machine, join(this.vaultsOn(machine), record.projectId), root),
+        new Vault(machine, join(this.vaultsOn(machine), projectId), root),
         this.#parts.stateFolder(machine),
       );
     this.#folders.set(name, folder);

@@ -21,7 +21,7 @@ const COLLECT = `[ -f "$1/ready" ] || exit 0
 cd "$1" && GIT_DIR=$PWD && export GIT_DIR || exit
 for index in index.*; do
   name=\${index#index.}; name=\${name%%.*}
-  case " $2 " in *" $name "*) ;; *) rm -f "$index" "exclude.$name"; git update-ref -d "refs/folders/$name" 2>/dev/null;; esac
+  case " $2 " in *" $name "*) ;; *) rm -rf "$index" "exclude.$name" "copy.$name"; git update-ref -d "refs/folders/$name" 2>/dev/null;; esac
 done
 find . -name 'scratch.*' -prune -mtime +0 -exec rm -rf {} +
 git for-each-ref --format='delete %(refname)' refs/kept | git update-ref --stdin || exit
@@ -56,7 +56,7 @@ export async function sweep(
   const vaults = checkpoints.vaultsOn(machine);
   const projects = parts.projects.all().filter(({ host }) => host === machine.host);
   const run = (script: string, args: string[], input?: string) =>
-    gitScript(machine, '/', script, args, { input, timeoutMs: SWEEP_LIMIT_MS });
+    gitScript(machine, '/', script, args, { input, timeoutMs: SWEEP_LIMIT_MS, runsNothing: true });
   // Two names may lead to one machine.
   await run(DROP_VAULTS, [
     vaults,

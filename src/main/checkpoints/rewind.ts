@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { MAX_FILE_MB, nameOfStep } from '../../shared/changes.ts';
 import type { RewindFile, RewindPlan, RewindTarget } from '../../shared/changes-api.ts';
+import { counted } from '../../shared/counted.ts';
 import { ReinsError } from '../../shared/errors.ts';
-import { counted } from '../../shared/worktree-words.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Checkpoints } from './checkpoints.ts';
 import { compareEach } from './compare.ts';

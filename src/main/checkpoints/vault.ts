@@ -21,7 +21,7 @@ const ALONE = {
 export const READ_NOTES = 'IFS= read -r notes || exit';
 export const COMMIT = `tree=$(git write-tree) && commit=$(printf %s "$notes" | git commit-tree "$tree")`;
 /** Gives the rest of a script a folder and an index of its own. */
-export const IN_SCRATCH = `scratch=$(mktemp -d "$REINS_VAULT/scratch.XXXXXX") || exit
+export const IN_SCRATCH = `scratch=$(mktemp -d "\${REINS_SANDBOX_TEMP:-$REINS_VAULT}/scratch.XXXXXX") || exit
 trap 'rm -rf "$scratch"' EXIT
 GIT_INDEX_FILE=$scratch/index; export GIT_INDEX_FILE`;
 
@@ -61,10 +61,10 @@ export class Vault {
   }
 
   /** For a script that reads the user's own repository. */
-  inRepository(script: string, args: readonly string[] = [], input?: Buffer): Promise<Buffer> {
+  inRepository(script: string, args: readonly string[] = [], options: GitOptions = {}): Promise<Buffer> {
     return gitScript(this.machine, this.root, script, args, {
       ...LIMITS,
-      input,
+      ...options,
       env: { REINS_VAULT: this.path },
     });
   }
@@ -114,6 +114,6 @@ export class Vault {
       GIT_WORK_TREE: this.root,
       GIT_INDEX_FILE: join(this.path, `index.${this.name}`),
     };
-    return { ...LIMITS, ...options, env: { ...ALONE, ...places, ...options.env } };
+    return { ...LIMITS, ...options, runsNothing: true, env: { ...ALONE, ...places, ...options.env } };
   }
 }

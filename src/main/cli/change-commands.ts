@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type ChangeScope, FILES_ONLY, nameOfStep, REWIND_VERBS } from '../../shared/changes.ts';
 import type { RewindPlan, RewindTarget } from '../../shared/changes-api.ts';
+import { counted } from '../../shared/counted.ts';
 import { ago } from '../../shared/elapsed.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import { visibleText } from '../../shared/inbox.ts';
-import { counted } from '../../shared/worktree-words.ts';
 import type { Api } from './host.ts';
 import { start } from './launch-commands.ts';
 import { withLogin } from './login.ts';

@@ -4,7 +4,7 @@ import { isDisconnection, ReinsError } from '../../shared/errors.ts';
 import { listItems } from '../../shared/inbox.ts';
 import type { HostClient } from '../system/host-client.ts';
 import { anyHost, runningHost } from './host.ts';
-import { printJson } from './output.ts';
+import { printEvent } from './output.ts';
 
 /** How long the next host gets to come up. None is started, since the user may have meant Reins to quit. */
 const RETURN_LIMIT_MS = 10_000;
@@ -19,13 +19,9 @@ export function addEventsCommand(program: Command): void {
         await follow(host).catch((error) => {
           if (!isDisconnection(error)) throw error;
         });
-        emit('disconnected');
+        printEvent('disconnected');
       }
     });
-}
-
-function emit(type: string, data: object = {}): void {
-  printJson({ type, at: Date.now(), ...data }, 0);
 }
 
 /** Resolves once the host has gone. */
@@ -33,14 +29,14 @@ async function follow({ rpc, socket }: HostClient): Promise<void> {
   const closed = new Promise((resolve) => socket.on('close', resolve));
   // Events can overtake the answers, and are held back so that a session's last line is its latest.
   let held: [string, object][] | undefined = [];
-  const relay = (type: string, data: object) => (held ? held.push([type, data]) : emit(type, data));
+  const relay = (type: string, data: object) => (held ? held.push([type, data]) : printEvent(type, data));
   rpc.on('session', (session) => relay('session', { session }));
   rpc.on('sessionRemoved', ({ id }) => relay('session-removed', { id }));
   rpc.on('inboxItem', (item) => relay('item', { item }));
   rpc.on('inboxStale', ({ replaced }) => replaced && relay('item-removed', { id: replaced }));
   const { sessions } = await rpc.call('state.watch', {});
-  emit('snapshot', { sessions, items: await listItems(rpc, 'open') });
-  for (const event of held) emit(...event);
+  printEvent('snapshot', { sessions, items: await listItems(rpc, 'open') });
+  for (const event of held) printEvent(...event);
   held = undefined;
   await closed;
 }

@@ -1,14 +1,22 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { POLICIES, type Policy } from '@reins/harness-sdk';
+import type { Policy } from '@reins/harness-sdk';
 import { type Command, Option } from 'commander';
-import { asksConsent, messageOf, ReinsError, withAgreement } from '../../shared/errors.ts';
+import { ReinsError } from '../../shared/errors.ts';
 import { visibleText } from '../../shared/inbox.ts';
 import { SESSION_STATES, type Session } from '../../shared/model.ts';
 import { settingVariables } from '../system/setting-variables.ts';
 import { requireProject, tellIfIgnored } from './current-project.ts';
 import { printFinalAnswer } from './final-answer.ts';
 import { type Api, acrossHosts } from './host.ts';
+import {
+  addSandboxOptions,
+  consenting,
+  policyOption,
+  readTextFile,
+  type SandboxOptions,
+  sandboxOf,
+  yesOption,
+} from './launch-options.ts';
 import { withLogin } from './login.ts';
 import { print, remark } from './output.ts';
 import { parseSeconds } from './session-commands.ts';
@@ -17,20 +25,11 @@ import { withProgress } from './worktree-progress.ts';
 /** A CLI that refuses its arguments does so at once. One that is slower than this is left to start. */
 const START_WATCH_MS = 3000;
 
-const NEXT_STEPS: Partial<Record<ReinsError['code'], string>> = {
-  'needs-consent': 'To accept that, once for all launches, add --yes.',
-  drifted: 'Nothing was started. To resume all the same, add --yes.',
-  'set-up-failed':
-    'The launch waits: "reins worktree setup" tries again, and "reins worktree start" launches it.',
-  'cannot-resume': '"reins resume --fresh" starts a new conversation in this session.',
-  'conversation-unclear': 'Choose with "reins resume" and --last-known, --pick or --fresh.',
-};
-
 const variables = settingVariables(process.env);
 
 type Launch = (api: Api, consent?: string) => Promise<Session>;
 
-interface RunOptions {
+interface RunOptions extends SandboxOptions {
   persona?: string;
   account?: string | false;
   role?: string;
@@ -56,11 +55,7 @@ interface ResumeOptions extends Pick<RunOptions, 'policy' | 'yes'> {
 }
 
 export function addLaunchCommands(program: Command): void {
-  const policy = new Option('--policy <policy>', 'how much the agent may do unasked').choices(POLICIES);
-  const yes = new Option('--yes', "accept that the CLI's nearest mode grants more than the policy");
-
-  program
-    .command('run')
+  addSandboxOptions(program.command('run'))
     .description('start a session and print its id')
     .argument('[profile]', 'what to start; a wrong name lists them')
     .option('--persona <name>', 'a persona from the settings; the profile is then optional')
@@ -82,8 +77,8 @@ export function addLaunchCommands(program: Command): void {
     .option('--role <name>', "one of the CLI's own named agents")
     .option('--account <name>', 'one of the accounts in "reins account ls"')
     .option('--no-account', "the CLI's own sign-in, instead of the default account")
-    .addOption(policy)
-    .addOption(yes)
+    .addOption(policyOption)
+    .addOption(yesOption)
     .option('--key <key>', 'start it once, however often the command is repeated')
     .option('--wait', "wait for the turn's end, and print the agent's answer in place of the id")
     .option('--timeout <seconds>', 'stop waiting after this long', parseSeconds)
@@ -93,7 +88,7 @@ export function addLaunchCommands(program: Command): void {
     .command('resume')
     .description("reopen an ended session's own conversation")
     .argument('<id>')
-    .addOption(policy)
+    .addOption(policyOption)
     .addOption(
       new Option('--last-known', 'open the last conversation that the CLI named').conflicts([
         'pick',
@@ -114,7 +109,7 @@ export function addLaunchCommands(program: Command): void {
     .command('fork')
     .description("copy a session's conversation into a new session, and print its id")
     .argument('<id>')
-    .addOption(yes)
+    .addOption(yesOption)
     .action((id: string, { yes }: ResumeOptions) =>
       start(yes, (api, consent) => api.call('sessions.fork', { id, variables, consent })),
     );
@@ -125,7 +120,8 @@ async function run(profile: string | undefined, options: RunOptions): Promise<vo
   if (profile === undefined && persona === undefined)
     throw new ReinsError('invalid', 'Name a profile, or pass --persona. See "reins run --help".');
   const account = options.account === false ? null : options.account;
-  const prompt = options.promptFile === undefined ? options.prompt : readPrompt(options.promptFile);
+  const prompt =
+    options.promptFile === undefined ? options.prompt : readTextFile('prompt file', options.promptFile);
   if (wait && !prompt?.trim()) throw new ReinsError('invalid', '--wait needs --prompt or --prompt-file.');
   if (timeout !== undefined && !wait) throw new ReinsError('invalid', '--timeout needs --wait.');
   if (base !== undefined && worktree === undefined)
@@ -133,7 +129,18 @@ async function run(profile: string | undefined, options: RunOptions): Promise<vo
   const launch: Launch = async (api, consent) => {
     const project = await requireProject(api, options.project);
     const cwd = await workingFolder(api, options);
-    const chosen = { profile, persona, model, effort, role, policy, account, worktree, base };
+    const chosen = {
+      profile,
+      persona,
+      model,
+      effort,
+      role,
+      policy,
+      account,
+      worktree,
+      base,
+      sandbox: sandboxOf(options),
+    };
     const call = () =>
       api.call('sessions.launch', { project, cwd, prompt, ...chosen, variables, consent, key });
     return worktree === undefined
@@ -155,19 +162,6 @@ async function workingFolder(api: Api, { project, cwd }: RunOptions): Promise<st
   return projects.find(({ id, name }) => project === id || project === name)?.host ? cwd : resolve(cwd);
 }
 
-function readPrompt(file: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true })
-      .decode(readFileSync(file === '-' ? 0 : file))
-      .replaceAll('\r\n', '\n');
-  } catch (error) {
-    throw new ReinsError(
-      'refused',
-      `The prompt file ${file} cannot be read as UTF-8 text: ${messageOf(error)}`,
-    );
-  }
-}
-
 /** Prints the session's id, unless its CLI fails to start. */
 export async function start(yes: boolean | undefined, launch: Launch): Promise<void> {
   print(await startSession(yes, launch));
@@ -175,16 +169,7 @@ export async function start(yes: boolean | undefined, launch: Launch): Promise<v
 
 function startSession(yes: boolean | undefined, launch: Launch): Promise<string> {
   return withLogin(async (api) => {
-    const attempt = (consent?: string): Promise<Session> =>
-      launch(api, consent).catch((error: unknown) => {
-        if (!(error instanceof ReinsError)) throw error;
-        if (yes && asksConsent(error)) return attempt(withAgreement(consent, error));
-        throw new ReinsError(
-          error.code,
-          visibleText([error.message, NEXT_STEPS[error.code]].join(' ').trim()),
-        );
-      });
-    const { id, projectId, drift, held } = await attempt();
+    const { id, projectId, drift, held } = await consenting(yes, (consent) => launch(api, consent));
     for (const change of drift) remark(visibleText(change));
     if (held > 0) remark(`Prompts from before it ended are held in its queue. See "reins queue ls ${id}".`);
     await tellIfIgnored(api, projectId);

@@ -4,10 +4,12 @@ import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { addAccountCommands } from './account-commands.ts';
 import { addAttachCommand } from './attach/command.ts';
 import { addChangeCommands } from './change-commands.ts';
+import { addCheckCommands } from './check-commands.ts';
 import { addCompletionCommands } from './completion.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { addEventsCommand } from './events-command.ts';
 import { Exit } from './exit.ts';
+import { addGoalCommands } from './goal-commands.ts';
 import { addHarnessCommands } from './harness-commands.ts';
 import { addHistoryCommands } from './history-commands.ts';
 import { addHostCommands } from './host-commands.ts';
@@ -18,6 +20,7 @@ import { addPackCommands } from './pack-commands.ts';
 import { addProjectCommands } from './project-commands.ts';
 import { addQueueCommands } from './queue-commands.ts';
 import { addRemoteCommands } from './remote-commands.ts';
+import { addScheduleCommands } from './schedule-commands.ts';
 import { addSessionCommands } from './session-commands.ts';
 import { addWorktreeCommands } from './worktree-commands.ts';
 
@@ -42,6 +45,9 @@ for (const add of [
   addEventsCommand,
   addHistoryCommands,
   addChangeCommands,
+  addCheckCommands,
+  addGoalCommands,
+  addScheduleCommands,
   addWorktreeCommands,
   addProjectCommands,
   addRemoteCommands,

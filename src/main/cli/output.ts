@@ -13,6 +13,11 @@ export function printJson(value: unknown, indent = 2): void {
   print(JSON.stringify(value ?? null, null, indent).replace(/[\x7f-\x9f]/g, escaped));
 }
 
+/** One line of a stream of JSON events. */
+export function printEvent(type: string, data: object = {}): void {
+  printJson({ type, at: Date.now(), ...data }, 0);
+}
+
 /** The last column is not padded, so it may hold text of any width. */
 export function printTable(rows: string[][]): void {
   const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));

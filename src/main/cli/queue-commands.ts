@@ -99,6 +99,11 @@ async function sendTo(
     const advice = `The prompt may have been taken: "reins inspect ${id}" shows it. With --key, a repeat is safe.`;
     throw new ReinsError('disconnected', `${messageOf(error)} ${advice}`);
   });
+  reportDelivery(delivery, prefix);
+}
+
+/** It throws unless the prompt has arrived or is on its way. */
+export function reportDelivery(delivery: Delivery, prefix = ''): void {
   if (delivery.outcome === 'delivered') return;
   const { outcome, reason } = delivery;
   const message = `${outcome.charAt(0).toUpperCase()}${outcome.slice(1)}. ${reason}`;

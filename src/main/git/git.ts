@@ -1,5 +1,12 @@
 import { ReinsError } from '../../shared/errors.ts';
-import { type Machine, onHost, type RunOptions, type RunResult, scriptArgv } from '../machines/machine.ts';
+import {
+  type Machine,
+  type Origin,
+  onHost,
+  type RunOptions,
+  type RunResult,
+  scriptArgv,
+} from '../machines/machine.ts';
 import type { Env } from '../system/session-env.ts';
 import { lastLine } from '../system/start-process.ts';
 
@@ -23,7 +30,9 @@ const FIXED = {
   LANGUAGE: 'en',
 };
 
-export interface GitOptions extends Omit<RunOptions, 'env' | 'cwd'> {
+export interface GitOptions extends Omit<RunOptions, 'env' | 'cwd' | 'from'>, Omit<Origin, 'folder'> {
+  /** No hook, filter or other program that the folder names can come into play, so it needs no sandbox. */
+  runsNothing?: boolean;
   /** Added to the login environment. */
   env?: Env;
 }
@@ -87,7 +96,9 @@ function outputOf(machine: Machine, cwd: string, result: RunResult): Buffer {
 
 async function run(machine: Machine, cwd: string, argv: string[], options: GitOptions): Promise<RunResult> {
   const env = await gitEnv(machine, options.env);
-  const result = await machine.run(argv, { ...options, cwd, env });
+  const { runsNothing, writable, readable } = options;
+  const from = runsNothing ? undefined : { folder: cwd, writable, readable };
+  const result = await machine.run(argv, { ...options, cwd, env, from });
   if (result.code !== NOT_STARTED) return result;
   if (!(await machine.resolve(cwd))?.isFolder)
     throw new ReinsError('not-found', `The folder ${cwd}${onHost(machine)} is gone.`);

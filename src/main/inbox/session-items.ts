@@ -1,3 +1,5 @@
+import { ReinsError } from '../../shared/errors.ts';
+import { isPursued } from '../../shared/goals.ts';
 import type { ContentOf } from '../../shared/inbox-api.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionList } from '../sessions/session-list.ts';
@@ -11,6 +13,12 @@ const LAST_TURN = 'last-turn';
 
 export function isShell(session: Session): boolean {
   return session.harness?.input?.kind === 'line';
+}
+
+/** For a feature that types prompts, which a shell would run as commands. */
+export function requireAgent(session: Session): Session {
+  if (session.harness?.input?.kind === 'prompt') return session;
+  throw new ReinsError('refused', `${session.label} takes no prompts from Reins. Choose an agent that does.`);
 }
 
 /**
@@ -98,9 +106,9 @@ export function deriveItems(inbox: Inbox, sessions: SessionList, log: Log): void
 }
 
 function turnEnding(session: Session): ContentOf<'finished' | 'error'> | undefined {
-  const { state, detail, end, finishedAt, since, queued } = session.view;
+  const { state, detail, end, finishedAt, since, queued, goal } = session.view;
   if (end?.reason === 'failed') return { kind: 'error', text: end.message };
   if (state === 'error') return { kind: 'error', text: detail };
-  const finished = state === 'idle' && finishedAt === since && queued === 0;
+  const finished = state === 'idle' && finishedAt === since && queued === 0 && !isPursued(goal);
   return finished && !isShell(session) ? { kind: 'finished' } : undefined;
 }

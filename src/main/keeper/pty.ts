@@ -20,6 +20,8 @@ export interface PtyCommand {
   cwd: string;
   env: Record<string, string>;
   size: TerminalSize;
+  /** The program that counts as launched, where `file` only sets up its surroundings. */
+  inner?: string | undefined;
 }
 
 /** What node-pty's Unix terminal has beyond its declared interface. */
@@ -40,6 +42,7 @@ function checkCommand({ file, cwd, env }: PtyCommand): void {
 export class Pty implements Program {
   readonly #pty: UnixPty;
   readonly #file: string;
+  readonly #isWrapped: boolean;
   readonly #unread: Buffer[] = [];
   #unreadBytes = 0;
   #open = true;
@@ -52,7 +55,8 @@ export class Pty implements Program {
     } catch (error) {
       throw new ReinsError('refused', `No terminal could be opened for ${file}: ${messageOf(error)}`);
     }
-    this.#file = file;
+    this.#file = command.inner ?? file;
+    this.#isWrapped = command.inner !== undefined;
     this.#readToTheEnd(events.output);
     this.#pty.onExit(({ exitCode, signal }) => {
       this.#open = false;
@@ -138,9 +142,11 @@ export class Pty implements Program {
       return basename(this.#pty.process ?? this.#file) === basename(this.#file) ? 'launched' : 'job';
     }
     try {
-      const stat = readFileSync(`/proc/${this.pid}/stat`, 'latin1');
-      const [, , group, , , foregroundGroup] = statFields(stat);
-      return Number(foregroundGroup) > 0 && foregroundGroup !== group ? 'job' : 'launched';
+      const statOf = (pid?: number | string) => statFields(readFileSync(`/proc/${pid}/stat`, 'latin1'));
+      const [, , group, , , foregroundGroup] = statOf(this.pid);
+      if (Number(foregroundGroup) <= 0 || foregroundGroup === group) return 'launched';
+      // A shell leaves its wrappers' group for one of its own.
+      return this.#isWrapped && statOf(statOf(foregroundGroup)[1])[2] === group ? 'launched' : 'job';
     } catch {
       return 'launched';
     }

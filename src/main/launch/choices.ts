@@ -7,12 +7,12 @@ import type { SessionRecord } from '../store/records.ts';
 import { launchPolicy, type PolicyChoice } from './policy.ts';
 
 /** What a session is given at its first launch, and again at every later one. */
-export type Choices = Pick<SessionRecord, 'model' | 'effort' | 'role' | 'account' | 'persona'>;
+export type Choices = Pick<SessionRecord, 'model' | 'effort' | 'role' | 'account' | 'persona' | 'sandbox'>;
 
 type Asked = Pick<ApiInput<'sessions.launch'>, keyof Choices | 'policy'>;
 
-export function choicesOf({ model, effort, role, account, persona }: Choices): Choices {
-  return { model, effort, role, account, persona };
+export function choicesOf({ model, effort, role, account, persona, sandbox }: Choices): Choices {
+  return { model, effort, role, account, persona, sandbox };
 }
 
 export function findPersona(settings: Settings, name: string): Persona {
@@ -42,6 +42,7 @@ export function choose(
     effort: asked.effort ?? persona?.effort ?? defaults?.effort ?? null,
     role: asked.role ?? persona?.role ?? null,
     account: asked.account === undefined ? (defaults?.account ?? null) : asked.account,
+    sandbox: asked.sandbox,
     persona: name === undefined ? null : { name, guidance: persona?.guidance ?? '' },
   };
 }

@@ -16,6 +16,8 @@ import type { Accounts, SignIn } from '../credentials/accounts.ts';
 import type { Keeper, KeeperPool } from '../keepers/keeper-pool.ts';
 import type { Machines } from '../machines/machines.ts';
 import type { Packs } from '../packs/packs.ts';
+import type { Sandboxes } from '../sandbox/sandboxes.ts';
+import { unstartedLaunch } from '../sessions/new-record.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionFolder } from '../sessions/session-folder.ts';
 import { joinGuidance } from '../settings/layers.ts';
@@ -59,6 +61,8 @@ export interface PreparedLaunch {
   plan: LaunchPlan;
   staged: Staged;
   record: LaunchRecord;
+  /** What goes before the program: its sandbox, if it has one. */
+  wrapper: string[];
 }
 
 export interface LauncherParts {
@@ -69,6 +73,7 @@ export interface LauncherParts {
   machines: Machines;
   packs: Packs;
   remotes: RemoteSessions;
+  sandboxes: Sandboxes;
   store: Store;
   /** The program starts only after this. `prompt` is the one on its command line. */
   beforeStart(session: Session, prompt: string | undefined): Promise<void>;
@@ -84,6 +89,7 @@ export class Launcher {
   async prepare(spec: LaunchSpec): Promise<PreparedLaunch> {
     const { harness, settings, folder, conversation, cwd, installed } = spec;
     const { host } = installed.machine;
+    if (spec.sandbox) await this.#parts.sandboxes.require(host);
     const site = host === null ? localSite(this.#parts.data) : remoteSite(host, this.#parts.remotes);
     const [keeper, { preflight, hooksProblem }, signIn] = await Promise.all([
       this.#parts.keepers.current(),
@@ -135,39 +141,33 @@ export class Launcher {
     this.#requireConsent(spec);
     const staged = await resolveStaging(plan, installed.machine);
     const record: LaunchRecord = {
+      ...unstartedLaunch(),
       id,
       phase: 'planned',
       keeper: keeper.name,
       remote,
       tokenHash: hashToken(token),
-      startedAt: Date.now(),
-      pid: null,
-      cameUp: false,
       awaitsFirstTurn: plan.promptToType === undefined && spec.prompt !== undefined,
       hasHooks: plan.hasHooks,
       hooksProblem,
       toolsProblem: callback && 'problem' in callback ? callback.problem : null,
       packs: harness.provider.packs ? copies : [],
-      hooks: {
-        heard: false,
-        last: null,
-        prompts: 0,
-        lastPrompt: null,
-        answered: false,
-        subagents: [],
-        seenSubagents: [],
-        policy: null,
-      },
       program: { file: installed.file, stamp: installed.stamp, version: installed.version },
-      branch: null,
       drift: spec.drift ?? [],
-      end: null,
     };
-    return { spec, keeper, site, plan, staged, record };
+    const urls = [callback && 'url' in callback ? callback.url : undefined, signIn?.auth.baseUrl];
+    const wrapper = spec.sandbox
+      ? this.#parts.sandboxes.forLaunch(
+          { ...spec, kind: spec.sandbox },
+          { ...folders, urls, variables: Object.keys(plan.env), readable: sources },
+        )
+      : [];
+    return { spec, keeper, site, plan, staged, record, wrapper };
   }
 
   /** Starts a launch whose intent the session has recorded. */
-  async start(session: Session, { spec, keeper, site, plan, staged, record }: PreparedLaunch): Promise<void> {
+  async start(session: Session, prepared: PreparedLaunch): Promise<void> {
+    const { spec, keeper, site, plan, staged, record, wrapper } = prepared;
     const { harness, installed, folder } = spec;
     try {
       folder.create(record.id);
@@ -175,7 +175,8 @@ export class Launcher {
       session.record.launch.startedAt = Date.now();
       const terminal = await site.start(session, keeper, {
         staged,
-        argv: [installed.file, ...installed.args, ...plan.args],
+        argv: [...wrapper, installed.file, ...installed.args, ...plan.args],
+        inner: wrapper.length > 0 ? installed.file : undefined,
         cwd: spec.cwd,
         env: { ...installed.env, ...plan.env },
         size: spec.size ?? DEFAULT_SIZE,

@@ -25,6 +25,8 @@ export interface Place extends Pick<PlanTarget, 'folder' | 'dataFolder' | 'packs
 
 export interface StartRequest {
   argv: string[];
+  /** The CLI's own file, if `argv` starts with its sandbox. */
+  inner?: string | undefined;
   cwd: string;
   env: Env;
   size: TerminalSize;

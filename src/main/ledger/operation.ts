@@ -13,8 +13,8 @@ export interface Details {
   prompt: {
     text: string;
     asTyped: boolean;
-    /** The session that sent it, or the time of the usage limit that it follows. Without one, it is the user's. */
-    origin?: { agent: string } | { limit: number };
+    /** The session that sent it, the time of the usage limit that it follows, or a feature. Without one, it is the user's. */
+    origin?: { agent: string } | { limit: number } | { feature: 'checks' | 'goal' | 'loop' };
     /** The CLI gets it on its command line, so nothing is typed. */
     inArgv: boolean;
     /** The launch that it is meant for. Null is whichever runs next. */

@@ -4,13 +4,12 @@ import type { Session } from '../sessions/session.ts';
 import type { SessionList } from '../sessions/session-list.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { LimitRecord } from '../store/records.ts';
+import { CLOCK_CHECK_MS } from '../system/clock.ts';
 import type { Log } from '../system/log.ts';
 import { isOver } from './limit-record.ts';
 import { readResetTime, zoneOf } from './reset-time.ts';
 
 const CONTINUATION = 'The usage limit has reset. Continue where you left off.';
-/** Timers stand still while the machine sleeps, so the clock is read again and again. */
-const CLOCK_CHECK_MS = 5000;
 const CLOSED = { closed: true, planned: false };
 
 const keyOf = ({ at }: LimitRecord) => `limit:${at}`;

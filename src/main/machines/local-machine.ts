@@ -11,6 +11,7 @@ import { statIfUsable } from '../system/usable-path.ts';
 import {
   type Machine,
   notPlainFile,
+  type Origin,
   Output,
   type Program,
   type RunOptions,
@@ -40,14 +41,23 @@ export class LocalMachine implements Machine {
   readonly platform = process.platform;
   readonly login: LoginEnvironment;
   readonly #env: Env;
+  #enclose: ((origin: Origin) => string[]) | undefined;
 
   constructor(env: Env) {
     this.#env = env;
     this.login = new LoginEnvironment(this, { ...env, SHELL: env.SHELL || userInfo().shell || '/bin/sh' });
   }
 
-  run(argv: readonly string[], options: RunOptions = {}): Promise<RunResult> {
-    const child = this.#start(argv, options);
+  encloseWith(enclose: (origin: Origin) => string[]): void {
+    this.#enclose = enclose;
+  }
+
+  enclosure(origin: Origin): string[] {
+    return this.#enclose?.(origin) ?? [];
+  }
+
+  async run(argv: readonly string[], options: RunOptions = {}): Promise<RunResult> {
+    const child = this.#start([...(options.from ? this.enclosure(options.from) : []), ...argv], options);
     const { promise, resolve, reject } = Promise.withResolvers<RunResult>();
     const output = new Output(argv, options, reject);
     child.stdout.on('data', output.add);

@@ -10,6 +10,15 @@ export interface RunOptions extends StartOptions {
   timeoutMs?: number;
   /** The most that the program may print. */
   maxBytes?: number;
+  /** The program may run code from this folder, so it gets the sandbox of any session that works there. */
+  from?: Origin | undefined;
+}
+
+export interface Origin {
+  folder: string;
+  /** What it needs besides, of Reins's own files. */
+  writable?: readonly string[] | undefined;
+  readable?: readonly string[] | undefined;
 }
 
 export interface RunResult extends Ending {
@@ -36,6 +45,8 @@ export interface Machine {
 
   /** Runs a program to its end, whatever its code. Past a limit, it is killed and the call rejects. */
   run(argv: readonly string[], options?: RunOptions): Promise<RunResult>;
+  /** What goes before a program that may run code from a folder: that folder's sandbox, if it has one. */
+  enclosure(origin: Origin): string[];
   /** For a program to talk with. A host has room for few at a time, and each takes longer to start. */
   start(argv: readonly string[], options?: StartOptions): Promise<Running>;
 

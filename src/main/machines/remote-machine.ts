@@ -73,6 +73,11 @@ export class RemoteMachine implements Machine {
     throw new ReinsError('disconnected', `The shell that ran ${argv[0]} on ${this.host} has ended.`);
   }
 
+  /** No session on a host has a sandbox. */
+  enclosure(): string[] {
+    return [];
+  }
+
   async start(argv: readonly string[], options: StartOptions = {}): Promise<Running> {
     const command = this.link.command(argv, options);
     const takeRoom = () => this.#streams < MAX_STREAMS && ++this.#streams > 0;

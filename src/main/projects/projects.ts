@@ -45,6 +45,12 @@ export class Projects {
     return holders.sort((a, b) => b.path.length - a.path.length)[0] ?? null;
   }
 
+  /** The folder of the worktree that holds `cwd`, or else the project's own. */
+  rootAround(projectId: string, cwd: string): string {
+    const project = this.get(projectId);
+    return (this.worktrees.around({ host: project.host, path: cwd }) ?? project).path;
+  }
+
   async holding(address: string): Promise<Project | null> {
     this.worktrees.requireUsable(parseAddress(address));
     const { host, path } = await this.#realPlace(address);

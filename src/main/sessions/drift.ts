@@ -16,8 +16,8 @@ const withoutVersions = (path: string) => path.replace(/\d+(\.\d+)+/g, '');
  */
 export async function checkDrift(record: SessionRecord, now: Now, asked?: Policy): Promise<string[]> {
   const { harness, installed, cwd, policy } = now;
-  // A shell remembers nothing that could have become untrue.
-  if (!hasConversations(harness)) return [];
+  // A shell remembers nothing that could have become untrue, and nor does a launch that was refused.
+  if (!hasConversations(harness) || record.launch.program.file === '') return [];
   const { program, branch, hooks } = record.launch;
   const grave: string[] = [];
   const slight: string[] = [];

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Conversation, HarnessRegistration } from '@reins/harness-sdk';
+import type { Conversation, HarnessRegistration, Policy } from '@reins/harness-sdk';
 import { type ApiInput, MAX_PROMPT_BYTES } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import type { Catalog } from '../catalog/catalog.ts';
@@ -28,6 +28,7 @@ import { newId } from '../system/tokens.ts';
 import { Turns } from '../system/turns.ts';
 import type { WorktreeLaunches } from '../worktrees/launches.ts';
 import { checkDrift } from './drift.ts';
+import { newRecord, refusedLaunch } from './new-record.ts';
 import { requireSafeStart } from './safe-start.ts';
 import type { Session } from './session.ts';
 import type { SessionList } from './session-list.ts';
@@ -102,11 +103,8 @@ export class Lifecycle {
     return this.resume({ id, conversation: 'exact', ...how });
   }
 
-  async #launch(
-    input: ApiInput<'sessions.launch'>,
-    source: Source = {},
-    titles: SessionRecord['titles'] = {},
-  ): Promise<Session> {
+  /** What a launch would be made with, as things stand. */
+  async resolve(input: ApiInput<'sessions.launch'>) {
     const { harness, profile } = this.#parts.catalog.profile(await this.#profileFor(input));
     const prompt = input.prompt?.trim() ? input.prompt : undefined;
     if (prompt !== undefined && Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
@@ -128,8 +126,40 @@ export class Lifecycle {
       prompt,
       consent: input.consent,
       size: input.size,
-      ...source,
     };
+    return { projectId, profile: profile.id, spec };
+  }
+
+  /** Rejects if the launch would be refused, and starts nothing. */
+  async rehearseLaunch(input: ApiInput<'sessions.launch'>) {
+    const { launcher, sessions } = this.#parts;
+    const { spec, ...rest } = await this.resolve(input);
+    await launcher.prepare({ ...spec, folder: sessions.folderFor(newId()) });
+    return { ...rest, ...spec };
+  }
+
+  /** For a launch that nobody was watching: a session that has failed to start, and says why. */
+  recordRefusal(
+    input: ApiInput<'sessions.launch'> & { profile: string; policy: Policy },
+    message: string,
+  ): Session {
+    const { catalog, projects, sessions } = this.#parts;
+    const { harness } = catalog.profile(input.profile);
+    const { id: projectId, path: cwd } = projects.get(input.project);
+    const { policy, sandbox } = input;
+    const choices = { model: null, effort: null, role: null, account: null, persona: null, sandbox };
+    const spec = { ...choices, harness, cwd, policy, followsDefault: false, conversation: newConversation() };
+    return sessions.add(newRecord({ id: newId(), projectId, titles: {} }, spec, refusedLaunch(message)), []);
+  }
+
+  async #launch(
+    input: ApiInput<'sessions.launch'>,
+    source: Source = {},
+    titles: SessionRecord['titles'] = {},
+  ): Promise<Session> {
+    const { projectId, spec: resolved } = await this.resolve(input);
+    const spec = { ...resolved, ...source };
+    const { prompt } = spec;
     const { key } = source;
     const { worktree, consent, size, ...rest } = input;
     if (worktree === undefined || !key)
@@ -253,8 +283,8 @@ export class Lifecycle {
     return ground.installed;
   }
 
-  stop(session: Session): Promise<void> {
-    return session.inTurn(() => this.#parts.supervisor.stop(session));
+  stop(session: Session, message?: string): Promise<void> {
+    return session.inTurn(() => this.#parts.supervisor.stop(session, message));
   }
 
   remove(session: Session): Promise<void> {
@@ -311,23 +341,9 @@ export class Lifecycle {
     const { sessions, launcher } = this.#parts;
     const id = newId();
     const prepared = await launcher.prepare({ ...spec, folder: sessions.folderFor(id) });
-    const { harness, cwd, policy, followsDefault, parent } = spec;
     requireSafeStart(sessions, spec);
-    const now = Date.now();
-    const session = sessions.add(
-      {
-        ...{ id, projectId, cwd, titles, policy, followsDefault, parent },
-        ...choicesOf(spec),
-        harness: harness.id,
-        conversation: recordConversation(harness, spec.conversation, now),
-        launch: prepared.record,
-        state: 'starting',
-        createdAt: now,
-        since: now,
-        finishedAt: null,
-      },
-      launchIntents(prepared, spec.key),
-    );
+    const record = newRecord({ id, projectId, titles }, spec, prepared.record);
+    const session = sessions.add(record, launchIntents(prepared, spec.key));
     await session.inTurn(() => launcher.start(session, prepared));
     return session;
   }

@@ -30,6 +30,9 @@ export interface SessionContext {
   harness: HarnessRegistration | undefined;
 }
 
+/** A turn that ends this soon after Escape or Ctrl-C was cut short by it. */
+const INTERRUPT_MS = 5000;
+
 type Fingerprint = Record<'whole' | 'vital' | 'drawn', string>;
 
 /** One entry in the user's list: its stored record, its live evidence, and the view drawn from both. */
@@ -47,6 +50,10 @@ export class Session {
   view: SessionView;
   /** The state of the CLI itself, which a question in the inbox hides. */
   activity: SessionState = 'starting';
+  /** The CLI itself is idle, which `holdTurn` hides. */
+  isResting = false;
+  /** When the user last pressed a key that interrupts an agent. */
+  interruptedAt = 0;
   keeper: Keeper | undefined;
   facts: TerminalFacts | undefined;
 
@@ -58,6 +65,8 @@ export class Session {
   #stored: Fingerprint;
   #operations: Promise<unknown> = Promise.resolve();
   #closed = false;
+  #hold: string | undefined;
+  #restingSince = 0;
 
   /** The record is in the store already. */
   constructor(record: SessionRecord, context: SessionContext) {
@@ -106,6 +115,24 @@ export class Session {
 
   get turns(): number {
     return (this.facts && this.#observer?.turns(this.facts)) ?? 0;
+  }
+
+  /** Its turn has ended, well or badly, and no prompt is about to start another. */
+  get isDone(): boolean {
+    const { state, queued } = this.view;
+    return (state === 'idle' || state === 'error') && queued === 0;
+  }
+
+  /** Of a session at rest: whether the user ended its turn, and so does not want it to go on by itself. */
+  get wasInterrupted(): boolean {
+    return this.interruptedAt <= this.#restingSince && this.interruptedAt > this.#restingSince - INTERRUPT_MS;
+  }
+
+  /** While it has a reason, the session is `working` on that even once its CLI is idle. */
+  holdTurn(reason: string | undefined): void {
+    if (reason === this.#hold) return;
+    this.#hold = reason;
+    if (this.isResting) this.refresh();
   }
 
   /** Runs after this session's earlier operations, so that a stop and two resumes cannot interleave. */
@@ -237,6 +264,7 @@ export class Session {
   #openLaunch(): void {
     const { launch } = this.record;
     this.#journal?.close();
+    this.#hold = undefined;
     this.keeper = undefined;
     this.facts = undefined;
     this.#observer = this.isLive && this.harness ? new Observer(this.harness, this.record) : undefined;
@@ -284,6 +312,9 @@ export class Session {
       facts && isInTouch(facts) && this.#observer
         ? this.#observer.assess(facts, Date.now())
         : { ...unheardStatus(this.record.launch, facts), limitedDetection: null };
+    if (found.state === 'idle' && !this.isResting) this.#restingSince = Date.now();
+    this.isResting = found.state === 'idle';
+    if (this.isResting && this.#hold) Object.assign(found, { state: 'working', detail: this.#hold });
     this.activity = found.state;
     return withQuestion(found, this.record);
   }
@@ -303,6 +334,9 @@ export class Session {
       queued: standings.filter((standing) => standing === 'waiting' || standing === 'typing').length,
       held: standings.filter((standing) => standing === 'held').length,
       drift: launch.drift,
+      findings: this.record.findings ?? 0,
+      sandbox: this.record.sandbox ?? null,
+      goal: this.record.goal ?? null,
       pid: launch.pid,
       nativeId: currentId(conversation),
       policy: launch.hooks.policy ?? policy,

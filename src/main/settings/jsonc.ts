@@ -21,7 +21,7 @@ export function parseJsonc(text: string): unknown {
 }
 
 /** Sets one value, or removes it for `undefined`, and keeps the comments. */
-export function editJsonc(text: string, path: string[], value: unknown): string {
+export function editJsonc(text: string, path: (string | number)[], value: unknown): string {
   const tree = parseTree(text);
   if (value === undefined && !(tree && findNodeAtLocation(tree, path))) return text;
   try {

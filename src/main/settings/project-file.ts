@@ -13,7 +13,7 @@ import { parseProjectSettings, type Roster } from './parse-settings.ts';
 
 const MAX_FILE_BYTES = 64 * 1024;
 const LIMITS =
-  'A project may set only defaultPolicy, maxPolicy, guidance, personas, worktrees, and the model and effort of a harness.';
+  'A project may set only defaultPolicy, maxPolicy, guidance, personas, worktrees, checks, checkMode, checkGate, checkRounds, and the model and effort of a harness.';
 
 interface Trust {
   digest: string;
@@ -83,7 +83,7 @@ export class ProjectFile {
   }
 
   /** The user's own edit keeps trust, but never extends it to content that they have not seen. */
-  async set(path: string[], value: unknown): Promise<void> {
+  async set(path: (string | number)[], value: unknown): Promise<void> {
     const bytes = await this.#bytes();
     const wasTrusted = !bytes || hash('sha256', bytes) === this.#trusted()?.digest;
     const text = bytes ? new TextDecoder().decode(bytes) : '{}\n';

@@ -63,4 +63,13 @@ export const MIGRATIONS: readonly string[] = [
    CREATE INDEX inbox_order ON inbox (shelf, place);
    CREATE INDEX inbox_pending ON inbox (session_id) WHERE kind != 'report' AND shelf < 2;
    CREATE INDEX inbox_unread ON inbox (session_id, shelf, read) WHERE shelf = 1 AND read = 0;`,
+  `CREATE TABLE checks (
+     session_id TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE,
+     record TEXT NOT NULL
+   ) STRICT;
+   CREATE TABLE schedules (
+     id TEXT PRIMARY KEY,
+     project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+     record TEXT NOT NULL
+   ) STRICT;`,
 ];

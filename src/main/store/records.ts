@@ -1,5 +1,6 @@
 import type { Policy, Reading } from '@reins/harness-sdk';
-import type { SessionEnd, SessionState } from '../../shared/model.ts';
+import type { Goal } from '../../shared/goals.ts';
+import type { SandboxKind, SessionEnd, SessionState } from '../../shared/model.ts';
 
 /* These shapes are stored. Changing one takes a migration. */
 
@@ -140,6 +141,10 @@ export interface SessionRecord {
   account: string | null;
   /** As it was at the first launch, so that a resume does not depend on it still being in the settings. */
   persona: { name: string; guidance: string } | null;
+  sandbox?: SandboxKind | undefined;
+  /** The number of open findings in its record of checks. */
+  findings?: number;
+  goal?: Goal;
   policy: Policy;
   /** The policy was the user's default, so narrowing the default narrows it too. */
   followsDefault: boolean;

@@ -11,6 +11,9 @@ const NOT_KEYS = /\x1b\[(?:[IO]|<[\d;]*[Mm]|M.{3}|[\d:]*;\d*:3[\d;:]*[A-Zu~])/gs
 const ENTER = /\r|\x1b\[(?:13|57414)(?:;\d+)?u/;
 
 /** One viewer's line to one session, which follows it from launch to launch. */
+/** Escape and Ctrl-C, plain and in the kitty and xterm encodings. */
+const INTERRUPTS = /^(?:\x1b+|\x03|\x1b\[(?:27(?:;1(?::1)?)?|99;5(?::1)?)u|\x1b\[27;5;99~)$/;
+
 export interface View {
   ack(seq: number): void;
   input(data: string, binary?: boolean): void;
@@ -74,6 +77,7 @@ export class ViewHub {
         const to = link;
         this.#inOrder(session, data, () => {
           this.typing.emit({ session, data });
+          if (INTERRUPTS.test(data)) session.interruptedAt = Date.now();
           to?.keeper.rpc.notify('input', { id: to.id, data, binary });
           if (to && data.replace(NOT_KEYS, '') !== '') session.touched.emit();
         });

@@ -1,6 +1,6 @@
 import { ReinsError } from '../../shared/errors.ts';
-import { tryGit } from '../git/git.ts';
-import { type Machine, onHost, type RunOptions, type RunResult } from '../machines/machine.ts';
+import { type GitOptions, tryGit } from '../git/git.ts';
+import { type Machine, onHost, type RunResult } from '../machines/machine.ts';
 
 /** For what runs the user's hooks, uses the network or touches every file. */
 export const SLOW = { timeoutMs: 30 * 60_000 };
@@ -32,7 +32,7 @@ export class Checkout {
     return new Checkout(machine, gitDir, ['--git-dir=.', '--work-tree=.']);
   }
 
-  async try(args: string[], options: RunOptions = {}): Promise<RunResult> {
+  async try(args: string[], options: GitOptions = {}): Promise<RunResult> {
     const { login } = this.#machine;
     await login.settled();
     const env = Object.fromEntries(Object.entries(login.env).filter(([name]) => USERS_OWN.test(name)));
@@ -48,7 +48,7 @@ export class Checkout {
   }
 
   /** It rejects unless git succeeds, with all of its words: they may be a hook's, or a list of files. */
-  async text(args: string[], options?: RunOptions): Promise<string> {
+  async text(args: string[], options?: GitOptions): Promise<string> {
     const { code, stdout, stderr } = await this.try(args, options);
     if (code === 0) return stdout.toString().replace(/\n$/, '');
     const words = (stderr.trim() || stdout.toString().trim()).slice(-MAX_COMPLAINT_LENGTH);

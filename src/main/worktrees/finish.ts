@@ -119,6 +119,7 @@ async function gh(machine: Machine, { root }: WorktreeRecord, args: string[], op
   const { code, stdout, stderr } = await machine.run(argv, {
     ...options,
     cwd: root,
+    from: { folder: root },
     env,
     timeoutMs: GH_LIMIT_MS,
   });

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { ReinsError } from '../../shared/errors.ts';
 import { visibleText } from '../../shared/inbox.ts';
+import { quoteWord } from '../../shared/shell-words.ts';
 import { type Machine, runScript } from '../machines/machine.ts';
 import type { Env } from '../system/session-env.ts';
 
@@ -52,7 +53,10 @@ export async function runJob(
   machine: Machine,
   { folder, command, cwd, env, stop, onOutput }: Job,
 ): Promise<void> {
-  await runScript(machine, START, [folder, command, cwd], { env });
+  const sandbox = machine.enclosure({ folder: cwd });
+  const line =
+    sandbox.length > 0 ? `exec ${[...sandbox, '/bin/sh', '-c', command].map(quoteWord).join(' ')}` : command;
+  await runScript(machine, START, [folder, line, cwd], { env });
   const ending = AbortSignal.any([stop, AbortSignal.timeout(JOB_LIMIT_MINUTES * 60_000)]);
   let stops = 0;
   for (let pause = FIRST_LOOK_MS; ; pause = Math.min(pause * 1.5, SLOWEST_LOOK_MS)) {

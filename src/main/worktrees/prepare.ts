@@ -33,7 +33,11 @@ async function checkOut({ machine, record, projectPath, save }: Doing): Promise<
     await additions.take(`${record.host}:${commonDir}`, async () => {
       const isMade = await repository.commitOf(`refs/heads/${branch}`);
       const what = isMade ? [root, branch] : ['-b', branch, root, base.commit];
-      await repository.text(['-c', 'checkout.workers=0', 'worktree', 'add', '--quiet', ...what], SLOW);
+      // A sandbox can be given only what exists.
+      if (machine.enclosure({ folder: projectPath }).length > 0)
+        await runScript(machine, 'mkdir "$1"', [root]);
+      const options = { ...SLOW, writable: [root, join(commonDir, 'worktrees')] };
+      await repository.text(['-c', 'checkout.workers=0', 'worktree', 'add', '--quiet', ...what], options);
     });
   }
   // Git keeps a worktree locked until its files are all there.

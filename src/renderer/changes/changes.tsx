@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo, useReducer, useRef, useState } from 'react';
 import { CHANGE_SCOPES, type ChangeScope, nameOfStep } from '../../shared/changes.ts';
+import { counted } from '../../shared/counted.ts';
 import type { Session } from '../../shared/model.ts';
-import { counted } from '../../shared/worktree-words.ts';
 import { CommandButton } from '../commands/command-button.tsx';
 import { runCommand } from '../commands/run.ts';
 import { api } from '../host/connection.ts';

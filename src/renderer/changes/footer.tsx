@@ -1,7 +1,7 @@
 import { useCallback, useState } from 'react';
 import { MAX_FILE_MB } from '../../shared/changes.ts';
+import { counted } from '../../shared/counted.ts';
 import { visibleText } from '../../shared/inbox.ts';
-import { counted } from '../../shared/worktree-words.ts';
 import { api } from '../host/connection.ts';
 import { useAnswer } from '../host/use-answer.ts';
 import { ErrorNote } from '../settings/fields.tsx';

@@ -1,10 +1,10 @@
 import { useCallback, useState } from 'react';
 import { FILES_ONLY, nameOfStep, REWIND_VERBS } from '../../shared/changes.ts';
 import type { Step } from '../../shared/changes-api.ts';
+import { counted } from '../../shared/counted.ts';
 import { ago } from '../../shared/elapsed.ts';
 import { visibleText } from '../../shared/inbox.ts';
 import type { Session } from '../../shared/model.ts';
-import { counted } from '../../shared/worktree-words.ts';
 import { api } from '../host/connection.ts';
 import { useAnswer } from '../host/use-answer.ts';
 import { useLive } from '../host/use-live.ts';

@@ -14,6 +14,7 @@ const LABELS: Record<Capability, string> = {
   guidance: 'Guidance',
   hooks: 'Hooks',
   approvals: 'Approvals in the inbox',
+  feedback: 'Findings right after an edit',
   mcp: 'MCP',
   auth: 'Accounts',
   packs: 'Packs',

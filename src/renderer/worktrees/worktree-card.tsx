@@ -1,10 +1,11 @@
 import { GitBranch } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import { counted } from '../../shared/counted.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { visibleText } from '../../shared/inbox.ts';
 import type { Session } from '../../shared/model.ts';
 import type { Worktree } from '../../shared/worktree-api.ts';
-import { counted, hasLooseWork, standingOf, worktreeAround } from '../../shared/worktree-words.ts';
+import { hasLooseWork, standingOf, worktreeAround } from '../../shared/worktree-words.ts';
 import { LineCounts } from '../changes/line-counts.tsx';
 import { reviewAgainstBase } from '../changes/scope.ts';
 import { moment } from '../details/fact.tsx';

@@ -30,8 +30,8 @@ const draw = () => write(`\x1b[2J\x1b[H────\r\n❯ ${draft}\r\n───
 const shellArgs = (command, nested) => (nested ? ['-c', 'sh -c "$0"; exit $?', command] : ['-c', command]);
 
 function hook(event, payload = {}, { nested = false, env = {} } = {}) {
-  // Only `ask` waits for a decision.
-  const command = hooks[event][0].hooks[0].command.replace(/ wait$/, '');
+  // Only `ask` and `review` wait for an answer.
+  const command = hooks[event][0].hooks[0].command.replace(/ (wait|review)$/, '');
   const input = typeof payload === 'string' ? payload : JSON.stringify({ session_id: id, ...payload });
   return spawnSync('/bin/sh', shellArgs(command, nested), { input, env: { ...process.env, ...env } }).status;
 }
@@ -67,6 +67,12 @@ const actions = {
   hook,
   ask,
   decision: (pid) => decisions[pid],
+  /** Runs the hook of an edit or a stop to its end, and gives its answer. */
+  review(event, payload = {}) {
+    const input = JSON.stringify({ session_id: id, ...payload });
+    const { stdout } = spawnSync('/bin/sh', ['-c', hooks[event][0].hooks[0].command], { input });
+    return JSON.parse(`${stdout}` || 'null');
+  },
   submit,
   /** Runs a command as a tool call would, and gives all that it printed. */
   shell: (command) => spawnSync(command, { shell: true, encoding: 'utf8' }).output.join(''),

@@ -42,6 +42,7 @@ function refuseUntil(response, { error: message, resetsAt }) {
 export async function startMockModel() {
   const requests = [];
   const titleRequests = [];
+  let script;
   const holds = new Map();
   const hold = (key) => holds.get(key) ?? holds.set(key, Promise.withResolvers()).get(key);
 
@@ -67,7 +68,7 @@ export async function startMockModel() {
       prompt: prompts.at(-1) ?? '',
       toolResult: inputs.at(-1)?.toolResult,
     };
-    const reply = chooseReply(request);
+    const reply = script?.(request) ?? chooseReply(request);
     if (reply.error) request.usage = undefined;
     requests.push(request);
     return { ...reply, usage: request.usage };
@@ -110,6 +111,10 @@ export async function startMockModel() {
     requests,
     /** The requests for a title or a summary: `{ cli, path, model, auth, headers, usage, body }`. */
     titleRequests,
+    /** From now on `choose(request)` gives the replies, as `chooseReply` does, unless it gives nothing. */
+    follow(choose) {
+      script = choose;
+    },
     /** Lets the turns of `ask.hold(key)` go on, now and from now on. */
     release: (key) => hold(key).resolve(),
     close() {

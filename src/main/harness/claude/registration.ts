@@ -56,6 +56,13 @@ export const claude: HarnessRegistration = {
     'CLAUDE_EFFORT',
     'CLAUDE_PID',
   ],
+  sandbox: {
+    folders: [transcript.root],
+    files: [{ env: 'CLAUDE_CONFIG_DIR', inEnv: '.claude.json', inHome: '.claude.json' }],
+    variables: ['ANTHROPIC_', 'CLAUDE_'],
+    domains: ['*.anthropic.com', 'claude.ai', '*.claude.ai', 'claude.com', '*.claude.com'],
+    tempVariable: 'CLAUDE_CODE_TMPDIR',
+  },
   observe,
   input,
   reply,

@@ -7,10 +7,12 @@ import {
   showEdit,
   stringAt,
   type ToolCall,
+  turnReview,
 } from '@reins/harness-sdk';
 
 /** Their dialogs take more than yes or no: an answer, or the mode to go on in. */
 const TERMINAL_ONLY = ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'];
+const READING = ['Read', 'Grep', 'Glob', 'WebFetch', 'WebSearch', 'ToolSearch'];
 
 function callIn(payload: JsonObject): ToolCall | undefined {
   const tool = stringAt(payload, 'tool_name');
@@ -39,4 +41,5 @@ export const reply: ReplyAdapter = {
     answer: permissionAnswer,
     ran: (event, payload) => (event === 'PostToolUse' ? callIn(payload) : undefined),
   },
+  review: { ...turnReview, onlyReads: (payload) => READING.includes(stringAt(payload, 'tool_name') ?? '') },
 };

@@ -66,6 +66,11 @@ export const codex: HarnessRegistration = {
     'CODEX_SESSION_ID',
     'CODEX_THREAD_ID',
   ],
+  sandbox: {
+    folders: [transcript.root],
+    variables: ['OPENAI_', 'CODEX_'],
+    domains: ['*.openai.com', 'chatgpt.com', '*.chatgpt.com'],
+  },
   observe,
   input,
   reply,

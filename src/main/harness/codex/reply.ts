@@ -1,4 +1,4 @@
-import { permissionAnswer, type ReplyAdapter, showCall, stringAt } from '@reins/harness-sdk';
+import { permissionAnswer, type ReplyAdapter, showCall, stringAt, turnReview } from '@reins/harness-sdk';
 
 /** What it grants lasts beyond one call. */
 const TERMINAL_ONLY = 'request_permissions';
@@ -26,4 +26,5 @@ export const reply: ReplyAdapter = {
     },
     answer: permissionAnswer,
   },
+  review: turnReview,
 };

@@ -6,9 +6,11 @@ import {
   type Pack,
   type Policy,
   type Provider,
+  REVIEW_TIMEOUT_SECONDS,
 } from '@reins/harness-sdk';
+import { review } from './reply.ts';
 
-const HOOK_EVENTS = ['userPromptSubmitted', 'notification', 'agentStop'];
+const HOOK_EVENTS = ['userPromptSubmitted', 'notification'];
 
 /**
  * No flag takes back "allow all", which a conversation remembers and the user's settings may start with. Only
@@ -75,9 +77,13 @@ export const provider: Provider = {
       'hooks/plugin.json': manifest('reins-hooks', { hooks: 'hooks.json' }),
       'hooks/hooks.json': JSON.stringify({
         version: 1,
-        hooks: Object.fromEntries(
-          HOOK_EVENTS.map((event) => [event, [{ type: 'command', bash: forwarder.command(event) }]]),
-        ),
+        hooks: Object.fromEntries([
+          ...HOOK_EVENTS.map((event) => [event, [{ type: 'command', bash: forwarder.command(event) }]]),
+          ...Object.values(review.events).map((event) => [
+            event,
+            [{ type: 'command', bash: forwarder.review(event), timeoutSec: REVIEW_TIMEOUT_SECONDS }],
+          ]),
+        ]),
       }),
     },
   }),

@@ -2,6 +2,7 @@ import type { HarnessRegistration } from '@reins/harness-sdk';
 import { input, observe } from './adapters.ts';
 import { discovery } from './discovery.ts';
 import { provider } from './provider.ts';
+import { review } from './reply.ts';
 import { transcript } from './transcript.ts';
 
 export const copilot: HarnessRegistration = {
@@ -49,8 +50,14 @@ export const copilot: HarnessRegistration = {
     'COPILOT_LOADER_PID',
     'COPILOT_RUN_APP',
   ],
+  sandbox: {
+    folders: [transcript.root, { env: 'COPILOT_PKG_CACHE_HOME', inHome: '.cache/copilot' }],
+    variables: ['COPILOT_'],
+    domains: ['*.githubcopilot.com', 'api.github.com'],
+  },
   observe,
   input,
+  reply: { review },
   transcript,
   discovery,
 };

@@ -1,6 +1,7 @@
 import {
   boxAtBottom,
   type InputAdapter,
+  type JsonObject,
   type ObserveAdapter,
   type Reading,
   type ReplyAdapter,
@@ -123,4 +124,11 @@ export const reply: ReplyAdapter = {
     event: 'BeforeAgent',
     answer: { hookSpecificOutput: { additionalContext: text } },
   }),
+  review: {
+    events: { edit: 'AfterTool', stop: 'AfterAgent' },
+    answer: (moment, text): JsonObject =>
+      moment === 'edit'
+        ? { hookSpecificOutput: { additionalContext: text } }
+        : { decision: 'deny', reason: text },
+  },
 };

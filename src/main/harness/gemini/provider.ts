@@ -1,8 +1,15 @@
-import { type CliFolder, filePath, type Policy, type Provider, SOURCE_TRANSCRIPT } from '@reins/harness-sdk';
+import {
+  type CliFolder,
+  filePath,
+  type Policy,
+  type Provider,
+  REVIEW_TIMEOUT_SECONDS,
+  SOURCE_TRANSCRIPT,
+} from '@reins/harness-sdk';
 
 const VENDOR_URL = 'https://generativelanguage.googleapis.com';
 const KEY_LOGIN = 'gemini-api-key';
-const HOOK_EVENTS = ['SessionStart', 'BeforeAgent', 'AfterAgent'];
+const EDITING_TOOLS = 'write_file|replace|run_shell_command';
 
 const MODES: Partial<Record<Policy, string>> = {
   plan: 'plan',
@@ -30,6 +37,11 @@ const inHome = (name: string): CliFolder => ({ env: 'GEMINI_CLI_HOME', inEnv: na
 
 /** Gemini puts the values of variables into its settings unquoted. Split like this, the shell gets to do it. */
 const unexpanded = (command: string) => command.replaceAll('"$', () => `"$''`);
+
+const REVIEWING = { timeout: REVIEW_TIMEOUT_SECONDS * 1000 };
+const handler = (command: string, more = {}) => ({
+  hooks: [{ type: 'command', name: 'Reins', command: unexpanded(command), ...more }],
+});
 
 /**
  * There is no `prompt` slot, so the host types the first prompt. Gemini would send one from its arguments
@@ -62,12 +74,12 @@ export const provider: Provider = {
 
   hooks: (forwarder) => ({
     config: {
-      hooks: Object.fromEntries(
-        HOOK_EVENTS.map((event) => [
-          event,
-          [{ hooks: [{ type: 'command', name: 'Reins', command: unexpanded(forwarder.command(event)) }] }],
-        ]),
-      ),
+      hooks: {
+        SessionStart: [handler(forwarder.command('SessionStart'))],
+        BeforeAgent: [handler(forwarder.command('BeforeAgent'))],
+        AfterTool: [{ matcher: EDITING_TOOLS, ...handler(forwarder.review('AfterTool'), REVIEWING) }],
+        AfterAgent: [handler(forwarder.review('AfterAgent'), REVIEWING)],
+      },
     },
   }),
 

@@ -32,7 +32,7 @@ export const gemini: HarnessRegistration = {
       description:
         'Runs Gemini CLI on a private copy of its settings, to which Reins adds its own. Settings that you change inside it then last for that launch only, and it deletes no old conversations.',
       default: false,
-      unlocks: ['hooks', 'mcp', 'guidance', 'fork'],
+      unlocks: ['hooks', 'feedback', 'mcp', 'guidance', 'fork'],
     },
   ],
   transcriptBeforeTurn: true,
@@ -55,6 +55,11 @@ export const gemini: HarnessRegistration = {
     'GEMINI_CLI_NO_RELAUNCH',
     'GEMINI_CLI_TRUST_WORKSPACE',
   ],
+  sandbox: {
+    folders: [transcript.root],
+    variables: ['GEMINI_', 'GOOGLE_API_', 'GOOGLE_GEMINI_'],
+    domains: ['generativelanguage', 'cloudcode-pa', 'oauth2'].map((name) => `${name}.googleapis.com`),
+  },
   observe,
   input,
   reply,

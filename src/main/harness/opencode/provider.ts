@@ -57,7 +57,11 @@ export const provider: Provider = {
     config: { own: { instructions: [filePath('guidance.md')] } },
   }),
   hooks: (forwarder) => ({
-    config: { hook: forwarder.command('report'), decision: forwarder.decision('permission') },
+    config: {
+      hook: forwarder.command('report'),
+      decision: forwarder.decision('permission'),
+      review: forwarder.review('edit'),
+    },
   }),
   packs: (packs) => ({
     config: {

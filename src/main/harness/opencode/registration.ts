@@ -1,4 +1,4 @@
-import type { HarnessRegistration } from '@reins/harness-sdk';
+import { type HarnessRegistration, MODEL_VENDORS } from '@reins/harness-sdk';
 import { input, observe } from './adapters.ts';
 import { discovery } from './discovery.ts';
 import { KEY_ENV, provider } from './provider.ts';
@@ -23,6 +23,16 @@ export const opencode: HarnessRegistration = {
   efforts: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
   extraFlags: { '--log-level': 'value' },
   parentMarkers: ['AGENT', 'OPENCODE', 'OPENCODE_PID', KEY_ENV],
+  sandbox: {
+    folders: [
+      transcript.root,
+      { env: 'XDG_CONFIG_HOME', inEnv: 'opencode', inHome: '.config/opencode' },
+      { env: 'XDG_STATE_HOME', inEnv: 'opencode', inHome: '.local/state/opencode' },
+      { env: 'XDG_CACHE_HOME', inEnv: 'opencode', inHome: '.cache/opencode' },
+    ],
+    variables: ['OPENCODE_', ...MODEL_VENDORS.variables],
+    domains: ['opencode.ai', 'models.dev', ...MODEL_VENDORS.domains],
+  },
   observe,
   input,
   reply,

@@ -24,4 +24,6 @@ export const reply: ReplyAdapter = {
     answer: (decision): JsonObject =>
       decision.approved ? { reply: 'once' } : { reply: 'reject', message: decision.message },
   },
+  // Nothing can hold OpenCode back as it stops.
+  review: { events: { edit: 'edit' }, answer: (_, text) => ({ text }) },
 };

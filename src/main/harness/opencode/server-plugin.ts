@@ -25,6 +25,8 @@ export interface ServerSettings {
   readonly skills?: readonly string[];
   readonly agents?: readonly { readonly pack: string; readonly folder: string }[];
   readonly effort?: string;
+  /** The shell line to run after an edit. It prints what the agent should be told. */
+  readonly review?: string;
 }
 
 /**
@@ -32,7 +34,7 @@ export interface ServerSettings {
  * source is written out as it stands, so it may use nothing from outside its own body.
  */
 export async function serverPlugin(_context: unknown, settings: ServerSettings) {
-  const { policy, lock, mcpName, skills, effort } = settings;
+  const { policy, lock, mcpName, skills, effort, review } = settings;
   const HARMLESS = /^(read|glob|grep|list|lsp|skill|task|todowrite|question|plan_enter|plan_exit)$/;
   delete process.env[settings.startupEnv];
 
@@ -114,6 +116,17 @@ export async function serverPlugin(_context: unknown, settings: ServerSettings) 
       if (skills) config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), ...skills] };
       addPackAgents(config);
       if (policy !== 'unrestricted') gate(config);
+    },
+
+    async 'tool.execute.after'({ tool }: { tool: string }, result: { output?: string }) {
+      if (!review || HARMLESS.test(tool) || result.output === undefined) return;
+      const { execFile } = process.getBuiltinModule('node:child_process');
+      const answer = await new Promise<string>((resolve) =>
+        execFile('/bin/sh', ['-c', review], (_, printed) => resolve(printed))
+          .stdin?.on('error', () => {})
+          .end('{}'),
+      );
+      if (answer.endsWith('}')) result.output += `\n\n${JSON.parse(answer).text}`;
     },
 
     // OpenCode remembers the last variant, which the launch overrules. Later the user may choose another.

@@ -3,7 +3,7 @@ import type { Decision, JsonObject, McpEndpoint, Policy } from '@reins/harness-s
 export interface Settings {
   readonly policy: Policy;
   /** The shell line for each event. */
-  readonly hooks?: Readonly<Record<'session' | 'prompt' | 'permission', string>>;
+  readonly hooks?: Readonly<Record<'session' | 'prompt' | 'permission' | 'edit' | 'stop', string>>;
   readonly mcp?: McpEndpoint;
   readonly guidance?: string;
   readonly account?: { readonly provider: string; readonly keyEnv?: string; readonly baseUrl?: string };
@@ -21,6 +21,8 @@ interface Events {
   session_start: unknown;
   before_agent_start: { prompt: string; systemPromptOptions: { sections: Record<string, string> } };
   tool_call: { toolName: string; input: JsonObject };
+  tool_result: { toolName: string; content: readonly JsonObject[] };
+  agent_before_settle: { entries: readonly JsonObject[]; outcome?: string };
 }
 
 /** The part of Pi's extension API that is used here. */
@@ -45,6 +47,18 @@ export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Set
       spawnSync('/bin/sh', ['-c', hooks[event]], { input: JSON.stringify(payload), timeout: HOOK_LIMIT_MS });
   }
 
+  /** Resolves to the host's answer, if it gives one. */
+  function askHost<Answer>(event: 'permission' | 'edit' | 'stop', payload: JsonObject, signal?: AbortSignal) {
+    return new Promise<Answer | undefined>((resolve) => {
+      if (!hooks) return resolve(undefined);
+      execFile('/bin/sh', ['-c', hooks[event]], { signal }, (error, answer) =>
+        resolve(!error && answer.endsWith('}') ? JSON.parse(answer) : undefined),
+      )
+        .stdin?.on('error', () => {})
+        .end(JSON.stringify(payload));
+    });
+  }
+
   /** Asks in the terminal and in the inbox. The first answer takes the other question away. */
   function decide(question: string, call: JsonObject, { ui, signal }: Context): Promise<Decision> {
     const answered = new AbortController();
@@ -55,12 +69,7 @@ export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Set
         (approved) => resolve(approved ? { approved } : refused),
         () => resolve(refused),
       );
-      if (!hooks) return;
-      execFile('/bin/sh', ['-c', hooks.permission], { signal: over }, (error, answer) => {
-        if (!error && answer.endsWith('}')) resolve(JSON.parse(answer));
-      })
-        .stdin?.on('error', () => {})
-        .end(JSON.stringify(call));
+      void askHost<Decision>('permission', call, over).then((answer) => answer && resolve(answer));
     }).finally(() => answered.abort());
   }
 
@@ -104,6 +113,24 @@ export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Set
     // The flag for this would drop the user's APPEND_SYSTEM.md.
     if (guidance) systemPromptOptions.sections.reins = guidance;
     report('prompt', { id: sessionManager.getSessionId(), saved: true, prompt });
+  });
+
+  pi.on('tool_result', async ({ toolName, content }, { signal }) => {
+    if (HARMLESS.includes(toolName)) return undefined;
+    const told = await askHost<{ text: string }>('edit', {}, signal);
+    return told && { content: [...content, { type: 'text', text: told.text }] };
+  });
+
+  pi.on('agent_before_settle', async ({ entries, outcome }, { signal }) => {
+    if (outcome === 'aborted' || outcome === 'error') return undefined;
+    const told = await askHost<{ text: string }>('stop', {}, signal);
+    const message = told && {
+      type: 'custom_message',
+      customType: 'reins',
+      content: told.text,
+      display: true,
+    };
+    return message && { entries: [...entries, message], continue: true };
   });
 
   if (policy === 'unrestricted') return;

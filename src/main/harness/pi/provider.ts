@@ -22,9 +22,15 @@ export const provider: Provider = {
 
   mcp: (endpoint) => ({ config: { mcp: { ...endpoint } } }),
   guidance: (guidance) => ({ config: { guidance } }),
-  hooks: ({ command, decision }) => ({
+  hooks: ({ command, decision, review }) => ({
     config: {
-      hooks: { session: command('session'), prompt: command('prompt'), permission: decision('permission') },
+      hooks: {
+        session: command('session'),
+        prompt: command('prompt'),
+        permission: decision('permission'),
+        edit: review('edit'),
+        stop: review('stop'),
+      },
     },
   }),
   packs: (packs) => ({ args: packs.flatMap(({ skills }) => (skills ? ['--skill', skills] : [])) }),

@@ -1,4 +1,4 @@
-import type { HarnessRegistration } from '@reins/harness-sdk';
+import { type HarnessRegistration, MODEL_VENDORS } from '@reins/harness-sdk';
 import { input, observe } from './adapters.ts';
 import { discovery } from './discovery.ts';
 import { KEY_ENV, provider } from './provider.ts';
@@ -53,6 +53,11 @@ export const pi: HarnessRegistration = {
     'PI_SESSION_ID',
     KEY_ENV,
   ],
+  sandbox: {
+    folders: [transcript.root],
+    variables: ['PI_', ...MODEL_VENDORS.variables],
+    domains: MODEL_VENDORS.domains,
+  },
   observe,
   input,
   reply,

@@ -33,4 +33,5 @@ export const reply: ReplyAdapter = {
         : undefined,
     answer: (decision) => decision,
   },
+  review: { events: { edit: 'edit', stop: 'stop' }, answer: (_, text) => ({ text }) },
 };

@@ -1,0 +1,19 @@
+import type { Schedule } from './schedules-api.ts';
+
+const UNITS = { d: 86_400, h: 3600, m: 60, s: 1 } as const;
+
+/** Reads "90s", "10m" or "1h30m". It gives nothing for anything else. */
+export function parseInterval(text: string): number | undefined {
+  if (!/^(\s*\d+(\.\d+)?\s*[dhms])+\s*$/.test(text)) return undefined;
+  const parts = [...text.matchAll(/([\d.]+)\s*([dhms])/g)];
+  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * UNITS[unit as keyof typeof UNITS], 0);
+}
+
+export function formatInterval(seconds: number): string {
+  const [unit, size] = Object.entries(UNITS).find(([, size]) => seconds % size === 0) ?? ['s', 1];
+  return `${seconds / size}${unit}`;
+}
+
+export function describeTimes({ plan }: Schedule): string {
+  return plan.kind === 'loop' ? `every ${formatInterval(plan.seconds)}` : `${plan.cron} (${plan.timeZone})`;
+}
