@@ -95,6 +95,12 @@ const TASKS = {
     await run([...offline(), 'node', 'test/record/main.ts', ...names]);
   },
 
+  async eval(harnesses) {
+    await ensurePackages(LIVE_CLIS);
+    await build();
+    await run([...offline(), 'node', 'test/eval/main.ts', ...harnesses]);
+  },
+
   async package(args) {
     const { acceptsStandIn, downloadedElectron, standInFolder } = await desktop();
     await ensureElectronForUse();

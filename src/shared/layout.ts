@@ -28,6 +28,7 @@ export const layoutSchema = z.strictObject({
   sidebarOpen: z.boolean(),
   detailsOpen: z.boolean(),
   changesOpen: z.boolean().default(false),
+  checksOpen: z.boolean().default(false),
   collapsedProjects: z.array(id),
   /** The launcher's last choices. */
   lastProject: id.nullable(),

@@ -1,10 +1,12 @@
+import { ReinsError } from './errors.ts';
 import type { Schedule } from './schedules-api.ts';
 
 const UNITS = { d: 86_400, h: 3600, m: 60, s: 1 } as const;
 
-/** Reads "90s", "10m" or "1h30m". It gives nothing for anything else. */
-export function parseInterval(text: string): number | undefined {
-  if (!/^(\s*\d+(\.\d+)?\s*[dhms])+\s*$/.test(text)) return undefined;
+/** Gives seconds. */
+export function parseInterval(text: string): number {
+  if (!/^(\s*\d+(\.\d+)?\s*[dhms])+\s*$/.test(text))
+    throw new ReinsError('invalid', `"${text}" is not an interval such as 90s, 10m or 1h30m.`);
   const parts = [...text.matchAll(/([\d.]+)\s*([dhms])/g)];
   return parts.reduce((sum, [, count, unit]) => sum + Number(count) * UNITS[unit as keyof typeof UNITS], 0);
 }

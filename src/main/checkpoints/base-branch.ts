@@ -1,5 +1,6 @@
 import { ReinsError } from '../../shared/errors.ts';
-import { IN_SCRATCH, type Vault } from './vault.ts';
+import { newId } from '../system/tokens.ts';
+import type { Vault } from './vault.ts';
 import { type Checkpoint, isProgram, keysIn, listOf, usualMode, type Version } from './versions.ts';
 
 /** Prints the base's name and commit, the raw entries that differ from it, an empty entry, and the untracked files. */
@@ -10,13 +11,24 @@ printf '%s\\0' "$name" "$base"
 git diff-index -z --raw --relative --no-renames --ignore-submodules=all "$base" && printf '\\0' &&
   git ls-files -z --others --exclude-standard`;
 
-/** Checks files out as the repository would, with its filters and line ends, and prints the vault's entries for them. */
-const IMPORT = `${IN_SCRATCH}
-prefix=$(git rev-parse --show-prefix) && cat >"$scratch/list" || exit
+/** Checks files out as the repository would, with its filters and line ends, and prints where they are. */
+const CHECK_OUT = `scratch=$2 GIT_INDEX_FILE=$2/index; export GIT_INDEX_FILE
 plain() { git -c core.splitIndex=false -c core.sparseCheckout=false -c core.hooksPath=/dev/null "$@"; }
-plain read-tree "$1" && plain checkout-index -z --prefix="$scratch/tree/" --stdin <"$scratch/list" || exit
-cd "$scratch/tree/$prefix" && export GIT_DIR="$REINS_VAULT" GIT_WORK_TREE=. GIT_INDEX_FILE="$scratch/ours" || exit
-git -c core.bigFileThreshold=1 update-index -z --add --stdin <"$scratch/list" && git ls-files -z --stage`;
+plain read-tree "$1" && plain checkout-index -z --prefix="$scratch/tree/" --stdin && git rev-parse --show-prefix`;
+
+/** Takes them in, and prints the vault's entries for them. */
+const TAKE_IN = `trap 'rm -rf "$1"' EXIT
+cd "$1/tree/$2" && export GIT_WORK_TREE=. GIT_INDEX_FILE="$REINS_VAULT/\${1##*/}.index" || exit
+git -c core.bigFileThreshold=1 update-index -z --add --stdin && git ls-files -z --stage && rm "$GIT_INDEX_FILE"`;
+
+/** In two steps, because a filter is the repository's program, and its sandbox must not include the vault. */
+async function importFiles(vault: Vault, base: string, keys: string[]): Promise<string[]> {
+  const scratch = `${vault.path}/scratch.${newId()}`;
+  const input = listOf(keys);
+  await vault.script('umask 077; mkdir "$1"', [scratch]);
+  const prefix = await vault.inRepository(CHECK_OUT, [base, scratch], { input, writable: [scratch] });
+  return keysIn(await vault.script(TAKE_IN, [scratch, prefix.toString().slice(0, -1)], { input }));
+}
 
 /** The files of each vault's latest base that it has taken in: git's mode and id, by key. */
 const imported = new WeakMap<Vault, { base: string; entries: Map<string, string> }>();
@@ -46,13 +58,7 @@ export async function baseCheckpoint(
   imported.set(vault, { base, entries: stored });
   const missing = inBase.filter((key) => !stored.has(key));
   if (missing.length > 0)
-    for (const entry of keysIn(
-      await vault.inRepository(IMPORT, [base], {
-        input: listOf(missing),
-        writable: [`${vault.path}/objects`],
-        readable: [vault.path],
-      }),
-    ))
+    for (const entry of await importFiles(vault, base, missing))
       stored.set(entry.slice(50), entry.slice(0, 47));
   const modes = new Map(now.notes.modes);
   for (const key of inBase) {

@@ -21,7 +21,7 @@ const ALONE = {
 export const READ_NOTES = 'IFS= read -r notes || exit';
 export const COMMIT = `tree=$(git write-tree) && commit=$(printf %s "$notes" | git commit-tree "$tree")`;
 /** Gives the rest of a script a folder and an index of its own. */
-export const IN_SCRATCH = `scratch=$(mktemp -d "\${REINS_SANDBOX_TEMP:-$REINS_VAULT}/scratch.XXXXXX") || exit
+export const IN_SCRATCH = `scratch=$(mktemp -d "$REINS_VAULT/scratch.XXXXXX") || exit
 trap 'rm -rf "$scratch"' EXIT
 GIT_INDEX_FILE=$scratch/index; export GIT_INDEX_FILE`;
 

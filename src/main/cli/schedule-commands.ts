@@ -1,5 +1,5 @@
 import type { Policy } from '@reins/harness-sdk';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { ReinsError } from '../../shared/errors.ts';
 import { visibleText } from '../../shared/inbox.ts';
 import { describeTimes, parseInterval } from '../../shared/schedules.ts';
@@ -32,12 +32,6 @@ interface AddOptions extends SandboxOptions {
 /** This locale writes the year first. */
 const timeOf = (at: number) => new Date(at).toLocaleString('sv');
 
-function seconds(text: string): number {
-  const parsed = parseInterval(text);
-  if (parsed === undefined) throw new InvalidArgumentError('Give an interval such as 90s, 10m or 1h30m.');
-  return parsed;
-}
-
 function announce({ id, nextAt, policy }: Schedule): void {
   print(id);
   remark(`It first runs at ${timeOf(nextAt ?? 0)}, with no wider a policy than "${policy}".`);
@@ -49,7 +43,7 @@ export function addScheduleCommands(program: Command): void {
     .description('repeat a prompt in a session, and print the id for "reins schedule"')
     .argument('<id>', "the session's id")
     .argument('<prompt>')
-    .requiredOption('--every <interval>', 'such as 90s, 10m or 1h30m', seconds)
+    .requiredOption('--every <interval>', 'such as 90s, 10m or 1h30m', parseInterval)
     .option('--name <name>')
     .action(async (session: string, prompt: string, { every, name }: { every: number; name?: string }) =>
       announce(

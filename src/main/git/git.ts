@@ -96,8 +96,8 @@ function outputOf(machine: Machine, cwd: string, result: RunResult): Buffer {
 
 async function run(machine: Machine, cwd: string, argv: string[], options: GitOptions): Promise<RunResult> {
   const env = await gitEnv(machine, options.env);
-  const { runsNothing, writable, readable } = options;
-  const from = runsNothing ? undefined : { folder: cwd, writable, readable };
+  const { runsNothing, writable } = options;
+  const from = runsNothing ? undefined : { folder: cwd, writable };
   const result = await machine.run(argv, { ...options, cwd, env, from });
   if (result.code !== NOT_STARTED) return result;
   if (!(await machine.resolve(cwd))?.isFolder)

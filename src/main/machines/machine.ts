@@ -16,9 +16,8 @@ export interface RunOptions extends StartOptions {
 
 export interface Origin {
   folder: string;
-  /** What it needs besides, of Reins's own files. */
+  /** What it must be able to write besides. */
   writable?: readonly string[] | undefined;
-  readable?: readonly string[] | undefined;
 }
 
 export interface RunResult extends Ending {

@@ -84,7 +84,7 @@ export class Sandboxes {
   }
 
   /** A folder stays in the sandbox for as long as the session is on the list, since what it wrote stays too. */
-  #around({ folder, writable = [], readable = [] }: Origin): string[] {
+  #around({ folder, writable = [] }: Origin): string[] {
     const { projects, sessions } = this.#parts;
     const inside = sessions
       .all()
@@ -96,7 +96,6 @@ export class Sandboxes {
     if (!chosen) return [];
     const rules = this.#inFolder(chosen.root, chosen.sandbox);
     rules.writable.push(...writable);
-    rules.readable.push(...readable);
     rules.readOnly = rules.readOnly.filter((path) => !writable.includes(path));
     return this.#wrapper(rules);
   }
@@ -148,7 +147,7 @@ export class Sandboxes {
       readable: [],
       domains: kind === 'limited-network' ? [...domains] : null,
       variables: [...variables],
-      tempVariables: ['TMPDIR', 'REINS_SANDBOX_TEMP'],
+      tempVariables: ['TMPDIR'],
       programs: { bwrapPath: this.#program('bwrap'), socatPath: this.#program('socat') },
     };
   }

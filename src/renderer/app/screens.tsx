@@ -13,6 +13,10 @@ const Prompts = lazily(async () => (await import('../prompts/prompts.tsx')).Prom
 const Rewind = lazily(async () => (await import('../changes/rewind.tsx')).Rewind);
 const Move = lazily(async () => (await import('../sessions/move.tsx')).Move);
 const Worktrees = lazily(async () => (await import('../worktrees/worktrees.tsx')).Worktrees);
+const GoalDialog = lazily(async () => (await import('../goals/goal.tsx')).GoalDialog);
+const Evals = lazily(async () => (await import('../goals/evals.tsx')).Evals);
+const LoopForm = lazily(async () => (await import('../schedules/loop-form.tsx')).LoopForm);
+const Schedules = lazily(async () => (await import('../schedules/schedules.tsx')).Schedules);
 const HandOff = lazily(async () => (await import('../history/hand-off.tsx')).HandOff);
 
 /** The dialog opens before its content has loaded, so that what is typed meanwhile never reaches a terminal. */
@@ -76,6 +80,26 @@ export function Screens() {
       {dialog === 'worktrees' && (
         <Screen title="Worktrees" width="medium">
           <Worktrees />
+        </Screen>
+      )}
+      {dialog === 'goal' && (
+        <Dialog title="Goal" className="form-dialog">
+          {session && <GoalDialog session={session} />}
+        </Dialog>
+      )}
+      {dialog === 'loop' && (
+        <Dialog title="Repeat a prompt" className="form-dialog">
+          {session && <LoopForm session={session} />}
+        </Dialog>
+      )}
+      {dialog === 'schedules' && (
+        <Screen title="Schedules" width="narrow">
+          <Schedules />
+        </Screen>
+      )}
+      {dialog === 'evals' && (
+        <Screen title="Evaluate agents" width="narrow">
+          <Evals />
         </Screen>
       )}
       {dialog === 'hand-off' && source && (

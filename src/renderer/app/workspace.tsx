@@ -8,15 +8,16 @@ import { lazily } from '../ui/lazily.tsx';
 import { useNarrowScreen } from '../ui/media.ts';
 
 const Changes = lazily(async () => (await import('../changes/changes.tsx')).Changes);
+const Checks = lazily(async () => (await import('../checks/checks.tsx')).Checks);
 
-const CHANGES_MIN_WIDTH = 320;
+const SIDE_MIN_WIDTH = 320;
 const SIDEBAR_MIN_WIDTH = 200;
 const SIDEBAR_MAX_WIDTH = 480;
 
 export function Workspace() {
   const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
   const detailsOpen = useLayout((layout) => layout.detailsOpen);
-  const changesOpen = useLayout((layout) => layout.changesOpen);
+  const Side = useLayout(({ changesOpen, checksOpen }) => (changesOpen ? Changes : checksOpen && Checks));
   const narrow = useNarrowScreen();
   const sidebar = useRef<HTMLDivElement>(null);
 
@@ -49,16 +50,16 @@ export function Workspace() {
         <Panel id="panes" role="main">
           <Panes />
         </Panel>
-        {changesOpen && !narrow && (
+        {Side && !narrow && (
           <>
-            <Separator className="divider" aria-label="Resize changes" />
-            <Panel id="changes" defaultSize="42%" minSize={CHANGES_MIN_WIDTH}>
-              <Changes />
+            <Separator className="divider" aria-label="Resize panel" />
+            <Panel id="side" defaultSize="42%" minSize={SIDE_MIN_WIDTH}>
+              <Side />
             </Panel>
           </>
         )}
       </Group>
-      {changesOpen && narrow && <Changes />}
+      {Side && narrow && <Side />}
       {detailsOpen && <Details />}
     </div>
   );

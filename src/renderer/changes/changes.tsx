@@ -1,14 +1,12 @@
-import { X } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useMemo, useReducer, useRef, useState } from 'react';
+import { useCallback, useEffect, useMemo, useReducer, useRef, useState } from 'react';
 import { CHANGE_SCOPES, type ChangeScope, nameOfStep } from '../../shared/changes.ts';
 import { counted } from '../../shared/counted.ts';
 import type { Session } from '../../shared/model.ts';
 import { CommandButton } from '../commands/command-button.tsx';
-import { runCommand } from '../commands/run.ts';
 import { api } from '../host/connection.ts';
-import { isAgent, useHost, useSession } from '../host/host-store.ts';
+import { isAgent, useHost } from '../host/host-store.ts';
 import { useLive } from '../host/use-live.ts';
-import { focusedSessionId, useLayout } from '../layout/layout-store.ts';
+import { type PanelProps, SidePanel } from '../layout/side-panel.tsx';
 import { ErrorNote } from '../settings/fields.tsx';
 import { Select } from '../ui/select.tsx';
 import { showError } from '../ui/toasts.tsx';
@@ -29,35 +27,10 @@ const SCOPE_LABELS: Record<ChangeScope, string> = {
 };
 
 export function Changes() {
-  const session = useSession(useLayout(focusedSessionId));
-  const close = (
-    <button
-      type="button"
-      className="icon-button"
-      aria-label="Close changes"
-      onClick={() => runCommand('changes')}
-    >
-      <X aria-hidden />
-    </button>
-  );
-  return (
-    <aside className="changes" aria-label="Changes">
-      {session ? (
-        <OfSession key={session.id} session={session} close={close} />
-      ) : (
-        <>
-          <header>
-            <h2 className="grow">Changes</h2>
-            {close}
-          </header>
-          <p className="note">This pane has no session.</p>
-        </>
-      )}
-    </aside>
-  );
+  return <SidePanel id="changes" title="Changes" content={OfSession} />;
 }
 
-function OfSession({ session, close }: { session: Session; close: ReactNode }) {
+function OfSession({ session, close }: PanelProps) {
   const { id } = session;
   const hasTurns = useHost((host) => isAgent(host, session));
   const scope = useScopes((scopes) => scopes[id]) ?? (hasTurns ? 'turn' : 'base');
@@ -126,7 +99,7 @@ function Listing({ session: { id, state }, scope: chosenScope }: { session: Sess
       if (quick) setTimeout(lookAgain, FIRST_DRAW_MS);
       return answer;
     }, [id, scope, turn, lookAgain]),
-    looks,
+    { revision: looks, project: session.projectId },
   );
   const edit = useDrafts(({ edits }) => edits[id]);
   const [showsKept, setShowsKept] = useState(false);

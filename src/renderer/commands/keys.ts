@@ -12,6 +12,7 @@ const SYMBOLS: Record<string, string> = {
   Comma: ',',
   Backslash: '\\',
   Period: '.',
+  Quote: "'",
   BracketLeft: '[',
   BracketRight: ']',
   ArrowLeft: '←',

@@ -7,7 +7,7 @@ import { applies, runCommand } from './run.ts';
 import { COMMANDS, type CommandId, type Target } from './table.ts';
 
 export const SESSION_MENU = [
-  ['open-beside', 'prompts', 'rename', 'rewind', 'fork', 'hand-off', 'move'],
+  ['open-beside', 'prompts', 'goal', 'loop', 'rename', 'rewind', 'fork', 'hand-off', 'move'],
   ['continue-after-limit', 'stay-after-limit', 'resume', 'stop', 'remove'],
 ] as const;
 

@@ -6,11 +6,14 @@ import {
   ArrowUp,
   BellOff,
   BellRing,
+  CalendarClock,
   ChartColumn,
   ChevronDown,
   ChevronUp,
   Columns2,
   FileDiff,
+  Flag,
+  FlaskConical,
   FolderGit2,
   FolderMinus,
   FolderPlus,
@@ -19,6 +22,7 @@ import {
   History,
   Inbox,
   List,
+  ListChecks,
   LogOut,
   type LucideIcon,
   Maximize2,
@@ -30,6 +34,7 @@ import {
   Plus,
   Power,
   RefreshCw,
+  Repeat,
   RotateCcw,
   Rows2,
   Search,
@@ -53,7 +58,14 @@ import type { Project, Session } from '../../shared/model.ts';
 import { currentScheme } from '../app/theme.ts';
 import { openHandOff } from '../history/actions.ts';
 import { api, isDesktop } from '../host/connection.ts';
-import { harnessOf, interruptedSessions, isAgent, useHost, waitingSessions } from '../host/host-store.ts';
+import {
+  harnessOf,
+  interruptedSessions,
+  isAgent,
+  takesPrompts,
+  useHost,
+  waitingSessions,
+} from '../host/host-store.ts';
 import { openInbox } from '../inbox/actions.ts';
 import { openLauncher, openTerminal } from '../launcher/actions.ts';
 import { canSplit, closePane, selectPane, split, useLayout } from '../layout/layout-store.ts';
@@ -107,8 +119,11 @@ function resize(steps: number): Command['action'] {
     (() => useLayout.setState({ root: growPane(layout().root, paneId, steps) }));
 }
 
-function toggle(panel: 'sidebarOpen' | 'detailsOpen' | 'changesOpen'): void {
-  useLayout.setState({ [panel]: !layout()[panel] });
+function toggle(panel: 'sidebarOpen' | 'detailsOpen' | 'changesOpen' | 'checksOpen'): void {
+  // These two share one place.
+  const others =
+    panel === 'changesOpen' || panel === 'checksOpen' ? { changesOpen: false, checksOpen: false } : {};
+  useLayout.setState({ ...others, [panel]: !layout()[panel] });
   focusPane();
 }
 
@@ -209,6 +224,18 @@ const TABLE = {
       return () => openHandOff(source);
     },
   },
+  goal: {
+    title: 'Goal',
+    icon: Flag,
+    action: ({ session }) =>
+      session && (takesPrompts(host(), session) || !!session.goal) && (() => openDialog('goal', session.id)),
+  },
+  loop: {
+    title: 'Repeat a prompt',
+    icon: Repeat,
+    action: ({ session }) =>
+      session && takesPrompts(host(), session) && (() => openDialog('loop', session.id)),
+  },
   rewind: {
     title: 'Rewind files',
     icon: RotateCcw,
@@ -303,6 +330,22 @@ const TABLE = {
     icon: FileDiff,
     key: 'Backslash',
     action: ({ project }) => project && (() => toggle('changesOpen')),
+  },
+  checks: {
+    title: 'Toggle checks',
+    icon: ListChecks,
+    key: 'Quote',
+    action: ({ project }) => project && (() => toggle('checksOpen')),
+  },
+  schedules: {
+    title: 'Schedules',
+    icon: CalendarClock,
+    action: ({ project }) => project && (() => openDialog('schedules')),
+  },
+  evals: {
+    title: 'Evaluate agents',
+    icon: FlaskConical,
+    action: ({ project }) => project && (() => openDialog('evals')),
   },
   worktrees: { title: 'Worktrees', icon: FolderGit2, action: () => () => openDialog('worktrees') },
 

@@ -1,6 +1,7 @@
 import type { Session, Status } from '../../shared/model.ts';
 import { CommandButton } from '../commands/command-button.tsx';
 import { policyChoice } from '../harnesses/policies.tsx';
+import { SANDBOX_TEXT } from '../harnesses/sandbox-picker.tsx';
 import { harnessOf, useHost, useSession } from '../host/host-store.ts';
 import { focusedSessionId, useLayout } from '../layout/layout-store.ts';
 import { describeLimit } from '../sessions/limit.ts';
@@ -56,6 +57,7 @@ function Facts({ session }: { session: Session }) {
         <Fact name="Model" value={session.model ?? unset('model')} />
         <Fact name="Effort" value={session.effort ?? unset('effort')} />
         <Fact name="Policy" value={policyChoice(session.policy).label} />
+        <Fact name="Sandbox" value={session.sandbox && SANDBOX_TEXT[session.sandbox].label} />
         <Fact name="Started" value={moment(session.createdAt)} />
       </dl>
       {harness?.capabilities.includes('transcript') && <UsageFacts key={session.id} session={session} />}

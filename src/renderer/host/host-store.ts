@@ -37,6 +37,12 @@ export function isAgent(host: Host, session: Session): boolean {
   return harness !== undefined && !isPlainTerminal(harness);
 }
 
+/** A shell would run the words as a command. */
+export function takesPrompts(host: Host, session: Session): boolean {
+  const harness = harnessOf(host, session);
+  return !session.end && harness?.capabilities.includes('send') === true && isAgent(host, session);
+}
+
 /** Oldest first, each followed by those it started. A change of state never moves a row from under the pointer. */
 export function sessionsOf(host: Host, projectId: string): Session[] {
   const sessions = [...host.sessions.values()]

@@ -1,19 +1,28 @@
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../shared/errors.ts';
 import { api } from './connection.ts';
+import { useHost } from './host-store.ts';
 
 const EVENTS = {
   inbox: ['inboxItem', 'inboxStale'],
   queue: ['queueChanged'],
   changes: ['changesChanged'],
+  checks: ['checksChanged'],
+  schedules: ['schedulesChanged'],
 } as const;
+
+interface Options {
+  /** A change of this asks again too. */
+  revision?: number;
+  /** What happens in another project's sessions is of no concern. */
+  project?: string;
+}
 
 /** Asks the host, and again whenever the subject changes. One question is out at a time, so a burst costs two. */
 export function useLive<Value>(
   subject: keyof typeof EVENTS,
   ask: () => Promise<Value>,
-  /** A change of this asks again too. */
-  revision = 0,
+  { revision = 0, project }: Options = {},
 ): { value?: Value; error?: string } {
   const [answer, setAnswer] = useState<{ value?: Value; error?: string }>({});
   const askAgain = useRef<() => void>(undefined);
@@ -37,11 +46,15 @@ export function useLive<Value>(
     }
     askAgain.current = refresh;
     void refresh();
-    const stops = EVENTS[subject].map((event) => api.on(event, refresh));
+    const onEvent = (data: object | null) => {
+      const session = data && 'id' in data ? useHost.getState().sessions.get(`${data.id}`) : undefined;
+      if (!project || !session || session.projectId === project) void refresh();
+    };
+    const stops = EVENTS[subject].map((event) => api.on(event, onEvent));
     return () => {
       mounted = false;
       for (const stop of stops) stop();
     };
-  }, [subject, ask]);
+  }, [subject, ask, project]);
   return answer;
 }

@@ -1,6 +1,7 @@
 import type { Policy } from '@reins/harness-sdk';
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
+import type { SandboxKind } from '../../shared/model.ts';
 
 interface Draft {
   prompt: string;
@@ -12,6 +13,7 @@ interface Draft {
   model?: string;
   effort?: string;
   policy?: Policy;
+  sandbox?: SandboxKind | undefined;
   /** `rivals` are the harnesses that get the same prompt, each in a worktree of its own. */
   worktree?: { name: string; rivals: string[] };
   /** The session that the launcher replaced, where Escape goes back to. */
@@ -25,6 +27,6 @@ export const useDraft = create<Draft>()(
   persist((): Draft => ({ prompt: '', launching: false }), {
     name: 'reins-draft',
     storage: createJSONStorage(() => sessionStorage),
-    partialize: ({ prompt }) => ({ prompt }),
+    partialize: ({ prompt, sandbox }) => ({ prompt, sandbox }),
   }),
 );

@@ -10,7 +10,7 @@ import { AgentPicker } from './agent-picker.tsx';
 import { useDraft } from './draft.ts';
 import type { Launch } from './use-launch.ts';
 
-export function ProjectPicker({ projects, project }: Launch) {
+export function ProjectPicker({ projects, project }: Pick<Launch, 'projects' | 'project'>) {
   return (
     <Select
       label="Project"

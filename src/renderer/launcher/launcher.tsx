@@ -7,6 +7,7 @@ import { isPlainTerminal, whyUnavailable } from '../harnesses/availability.ts';
 import { HarnessList } from '../harnesses/harness-list.tsx';
 import { EnvironmentNote, RecheckButton } from '../harnesses/harness-status.tsx';
 import { policyChoice } from '../harnesses/policies.tsx';
+import { SandboxPicker } from '../harnesses/sandbox-picker.tsx';
 import { LinkStatus } from '../hosts/link-status.tsx';
 import { useRemote } from '../hosts/remotes.ts';
 import { ErrorNote } from '../settings/fields.tsx';
@@ -59,6 +60,11 @@ export function Launcher({ paneId, focused }: { paneId: string; focused: boolean
           </div>
           <span className="grow" />
           <LaunchAccount {...launch} />
+          <SandboxPicker
+            value={draft.sandbox}
+            host={launch.project.host}
+            onChange={(sandbox) => useDraft.setState({ sandbox })}
+          />
           <WorktreeSwitch {...launch} />
         </div>
         <div className="launcher-box">

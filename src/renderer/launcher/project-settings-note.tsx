@@ -11,7 +11,11 @@ const SUMMARIES = {
 };
 
 /** Says whether the project's file applies, and shows its content before it can be trusted. */
-export function ProjectSettingsNote({ project, projectFile: file, reread }: Launch) {
+export function ProjectSettingsNote({
+  project,
+  projectFile: file,
+  reread,
+}: Pick<Launch, 'project' | 'projectFile' | 'reread'>) {
   const [open, setOpen] = useState(false);
   const trusted = file?.status === 'trusted';
   const { busy, error, run } = useAction(async () => {
@@ -44,7 +48,9 @@ export function ProjectSettingsNote({ project, projectFile: file, reread }: Laun
           </pre>
           <ErrorNote error={error} />
           <footer className="entry">
-            <p className="note grow">Its guidance goes to your agents. It cannot widen a policy.</p>
+            <p className="note grow">
+              Its guidance goes to your agents, and its commands run as you. It cannot widen a policy.
+            </p>
             <button
               type="button"
               className="button"

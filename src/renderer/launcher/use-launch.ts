@@ -63,6 +63,7 @@ export function useLaunch(paneId: string) {
     role: can('role') ? draft.role : undefined,
     account: can('auth') ? draft.account : undefined,
     policy: can('policy') ? policy : undefined,
+    sandbox: draft.sandbox,
   };
 
   const possibleRivals = harnesses.filter(

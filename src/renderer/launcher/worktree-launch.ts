@@ -12,7 +12,7 @@ export async function launchInWorktrees(
   givenName: string,
   paneId: string,
 ): Promise<boolean> {
-  const { project, prompt } = first;
+  const { project, prompt, sandbox } = first;
   const name = givenName.trim() || nameFrom(prompt ?? '');
   if (rivals.length === 0) return launchSession({ ...first, worktree: name, newWorktree: true }, paneId);
 
@@ -26,7 +26,7 @@ export async function launchInWorktrees(
   if (!(await launchSession({ ...first, ...place(first) }, paneId))) return false;
   for (const rival of rivals) {
     withConsent((consent) =>
-      api.call('sessions.launch', { project, prompt, ...rival, ...place(rival), consent }),
+      api.call('sessions.launch', { project, prompt, sandbox, ...rival, ...place(rival), consent }),
     ).catch((error) => showError(`${rival.profile}: ${messageOf(error)}`));
   }
   openDialog('worktrees');

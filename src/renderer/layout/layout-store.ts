@@ -14,6 +14,7 @@ export const useLayout = create<Layout>(() => ({
   sidebarOpen: true,
   detailsOpen: false,
   changesOpen: false,
+  checksOpen: false,
   collapsedProjects: [],
   lastProject: null,
   lastHarness: null,

@@ -7,13 +7,17 @@ import { PolicyBadge } from '../harnesses/policies.tsx';
 import { harnessOf, useHost } from '../host/host-store.ts';
 import { openPrompts } from '../prompts/actions.ts';
 import { renameSession } from '../sessions/actions.ts';
+import { AutonomyBadges } from '../sessions/autonomy-badges.tsx';
 import { STATE_LABELS, StateIcon } from '../sessions/state-icon.tsx';
 import { WaitingButton } from '../sidebar/waiting-button.tsx';
 import { Renamable } from '../ui/renamable.tsx';
 import { useLayout } from './layout-store.ts';
 import { panesOf } from './tree.ts';
 
-const PANE_MENU = [['find', 'split-right', 'split-down', 'changes', 'details'], ...SESSION_MENU] as const;
+const PANE_MENU = [
+  ['find', 'split-right', 'split-down', 'changes', 'checks', 'details'],
+  ...SESSION_MENU,
+] as const;
 
 export function PaneHeader({ paneId, session }: { paneId: string; session: Session | undefined }) {
   const standsInForSidebar = useLayout(
@@ -38,6 +42,7 @@ export function PaneHeader({ paneId, session }: { paneId: string; session: Sessi
               <CommandButton id="split-right" target={target} />
               <CommandButton id="split-down" target={target} />
               <CommandButton id="changes" target={target} />
+              <CommandButton id="checks" target={target} />
               <CommandButton id="details" target={target} />
             </span>
             <MoreMenu label="Session actions" groups={PANE_MENU} target={target} />
@@ -83,6 +88,7 @@ function SessionSummary({ session }: { session: Session }) {
           {session.held > 0 ? `${session.held} held` : `${session.queued} queued`}
         </button>
       )}
+      <AutonomyBadges session={session} />
       {session.limitedDetection && (
         <span className="badge" data-tone="warning" title={session.limitedDetection}>
           <EyeOff aria-hidden />

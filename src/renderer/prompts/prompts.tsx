@@ -1,19 +1,13 @@
 import type { FormEvent, KeyboardEvent } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Session } from '../../shared/model.ts';
-import { type Host, harnessOf, isAgent, sessionsInOrder, useHost } from '../host/host-store.ts';
+import { sessionsInOrder, takesPrompts, useHost } from '../host/host-store.ts';
 import { Whereabouts } from '../inbox/item-card.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { isComposing } from '../ui/focus.ts';
 import { sendDraft, useDraft } from './actions.ts';
 import { Queue } from './queue.tsx';
 import './prompts.css';
-
-/** A shell would run the words as a command. */
-function takesPrompts(host: Host, session: Session): boolean {
-  const harness = harnessOf(host, session);
-  return !session.end && harness?.capabilities.includes('send') === true && isAgent(host, session);
-}
 
 export function Prompts() {
   const agents = useHost(

@@ -30,20 +30,27 @@ const CONSENT_QUESTIONS = {
 export const useResuming = create<{ ids: string[] }>(() => ({ ids: [] }));
 
 /** Gives null if the host wants the user's consent and the user declines. */
-export async function withConsent(
-  start: (consent?: string) => Promise<Session>,
+export async function agreeing<Result>(
+  call: (consent?: string) => Promise<Result>,
   consent?: string,
-): Promise<Session | null> {
+): Promise<Result | null> {
   try {
-    const session = await start(consent);
-    for (const change of session.drift) if (!consent?.includes(change)) showNote(change);
-    return session;
+    return await call(consent);
   } catch (error) {
     if (!asksConsent(error)) throw error;
     const { title, label } = CONSENT_QUESTIONS[error.code];
     const agreed = await ask(title, error.message, [{ id: 'agree', label }]);
-    return agreed && withConsent(start, withAgreement(consent, error));
+    return agreed && agreeing(call, withAgreement(consent, error));
   }
+}
+
+/** The same for a session's start, of whose slighter changes it tells afterwards. */
+export function withConsent(start: (consent?: string) => Promise<Session>): Promise<Session | null> {
+  return agreeing(async (consent) => {
+    const session = await start(consent);
+    for (const change of session.drift) if (!consent?.includes(change)) showNote(change);
+    return session;
+  });
 }
 
 /** Says whether a session was started. */

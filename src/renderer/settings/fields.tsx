@@ -122,6 +122,20 @@ export function Field({ label, onChange, ...input }: FieldProps) {
   );
 }
 
+/** The same for several lines, across the whole form. */
+export function LongField({
+  label,
+  onChange,
+  ...area
+}: Omit<ComponentProps<'textarea'>, 'onChange'> & Pick<FieldProps, 'label' | 'onChange'>) {
+  return (
+    <label className="field field-wide">
+      {label}
+      <textarea className="input" onChange={(event) => onChange(event.target.value)} {...area} />
+    </label>
+  );
+}
+
 export function ErrorNote({ error }: { error: string | undefined }) {
   if (!error) return null;
   return (

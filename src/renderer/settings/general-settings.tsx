@@ -89,6 +89,14 @@ export function GeneralSettings() {
         value={settings.continueAfterLimit}
       />
       <TextRow
+        oneLine
+        label="Hosts for a limited network"
+        note="What a sandbox with a limited network reaches, besides the CLI’s own vendor."
+        placeholder="*.example.com localhost:11434"
+        value={settings.sandbox.domains.join(' ')}
+        save={(text) => saveSetting(['sandbox', 'domains'], text.match(/[^\s,]+/g) ?? undefined)}
+      />
+      <TextRow
         label="Guidance"
         note="Instructions that every agent gets when it starts."
         placeholder="Run the tests before you say that you are done."

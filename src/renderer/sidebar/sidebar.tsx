@@ -10,6 +10,7 @@ import { WaitingButton } from './waiting-button.tsx';
 import './sidebar.css';
 
 const APP_MENU = [
+  ['schedules', 'evals'],
   ['resume-all', 'theme', 'recheck'],
   ['quit', 'stop-all-and-quit'],
 ] as const;

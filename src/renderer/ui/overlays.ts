@@ -25,6 +25,10 @@ interface Overlays {
     | 'rewind'
     | 'move'
     | 'worktrees'
+    | 'goal'
+    | 'loop'
+    | 'schedules'
+    | 'evals'
     | null;
   /** The session that the dialog is about, if it is about one. */
   about: string | null;

@@ -100,5 +100,6 @@ test('an interval reads back as it is written', async () => {
     ),
     { seed: 8 },
   );
-  expect(['1h30m', ' 1.5 m', '10', '-1s', '5x', ''].map(parseInterval)).toEqual([5400, 90, ...Array(4)]);
+  expect(['1h30m', ' 1.5 m'].map(parseInterval)).toEqual([5400, 90]);
+  for (const text of ['10', '-1s', '5x', '']) expect(() => parseInterval(text)).toThrow('not an interval');
 });
