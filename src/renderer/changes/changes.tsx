@@ -84,7 +84,13 @@ function useLookAgain(isWorking: boolean) {
   return { looks, lookAgain };
 }
 
-function Listing({ session: { id, state }, scope: chosenScope }: { session: Session; scope: string }) {
+function Listing({
+  session: { id, state, projectId },
+  scope: chosenScope,
+}: {
+  session: Session;
+  scope: string;
+}) {
   const scope = CHANGE_SCOPES.find((each) => each === chosenScope);
   const turn = scope ? undefined : Number(chosenScope);
   const { looks, lookAgain } = useLookAgain(state === 'working' && !turn);
@@ -99,7 +105,7 @@ function Listing({ session: { id, state }, scope: chosenScope }: { session: Sess
       if (quick) setTimeout(lookAgain, FIRST_DRAW_MS);
       return answer;
     }, [id, scope, turn, lookAgain]),
-    { revision: looks, project: session.projectId },
+    { revision: looks, project: projectId },
   );
   const edit = useDrafts(({ edits }) => edits[id]);
   const [showsKept, setShowsKept] = useState(false);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fakeAgent, useOnlyFakeAgent } from '../../integration/fake-agent/control.ts';
 import { FIRST_COMMIT, shIn } from '../../support/worktrees.ts';
 import { percentile, repeat, timed } from '../rig/measure.ts';
-import { timeUntil } from '../rig/painted.ts';
+import { scrollFrames, timeUntil } from '../rig/painted.ts';
 import { hostOf } from '../rig/run.ts';
 import { openApp } from '../rig/window.ts';
 
@@ -22,19 +22,6 @@ const code = (count, word) =>
     { length: count },
     (_, line) => `export const ${word}${line} = compute("${word}", ${line}); // a note\n`,
   ).join('');
-
-/** Runs in the page. Gives the length of each frame of a fast scroll. */
-async function scroll() {
-  const diff = document.querySelector('.diff');
-  const times = [];
-  for (let frame = 0, last = await new Promise(requestAnimationFrame); frame < 200; frame++) {
-    diff.scrollTop += 120;
-    const now = await new Promise(requestAnimationFrame);
-    times.push(now - last);
-    last = now;
-  }
-  return times;
-}
 
 export const changes = {
   name: 'changes',
@@ -109,7 +96,7 @@ export const changes = {
     report('Open a 20,000-line diff', { value: opened, limit: LIMIT_MS });
     await sleep(REST_MS);
     report('A frame while scrolling it, p95', {
-      value: percentile(await window.evaluate(`(${scroll})()`), 0.95),
+      value: percentile(await scrollFrames(window, '.diff'), 0.95),
       floor: 17,
     });
   },

@@ -1,5 +1,6 @@
 import { browser } from './browser.ts';
 import { changes } from './changes.ts';
+import { checks } from './checks.ts';
 import { cli } from './cli.ts';
 import { history } from './history.ts';
 import { hooks } from './hooks.ts';
@@ -31,6 +32,7 @@ export const BENCHMARKS = [
   inbox,
   hooks,
   changes,
+  checks,
   history,
   soak,
 ];

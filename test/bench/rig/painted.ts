@@ -19,3 +19,18 @@ export async function timeUntil(window, selector, act) {
   const [end] = await Promise.all([bounded(selector, window.evaluate('shown')), act()]);
   return end - start;
 }
+
+/** Runs in the page. Gives the length of each frame of a fast scroll. */
+async function scroll(selector) {
+  const list = document.querySelector(selector);
+  const times = [];
+  for (let frame = 0, last = await new Promise(requestAnimationFrame); frame < 200; frame++) {
+    list.scrollTop += 120;
+    const now = await new Promise(requestAnimationFrame);
+    times.push(now - last);
+    last = now;
+  }
+  return times;
+}
+
+export const scrollFrames = (window, selector) => window.evaluate(`(${scroll})(${JSON.stringify(selector)})`);

@@ -65,7 +65,12 @@ export function rig(setUp = '', projectFolder = '') {
   const parts = {
     store,
     machines: { reach: async () => machine },
-    projects: { all: () => [project], get: () => project, worktrees: { around() {}, requireUsable() {} } },
+    projects: {
+      all: () => [project],
+      get: () => project,
+      rootAround: () => project.path,
+      worktrees: { around() {}, requireUsable() {} },
+    },
     sessions: { all: () => [session, other], removed: new Signal() },
     stateFolder: () => join(home, 'state'),
   };
