@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { expect } from 'vitest';
 import { addCheckedProject, checksOf, WORD_CHECK, writeChecks } from '../support/checks.ts';
+import { reports } from '../support/inbox.ts';
 import { REINS } from '../support/paths.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
 import { killHard, test } from './fake-agent/index.ts';
@@ -19,11 +20,6 @@ async function atWork(world, launch, settings, before = ':') {
   }
   return { agent, edit, sh };
 }
-
-const reports = async ({ reins }) =>
-  JSON.parse(await reins('inbox', '--json')).flatMap(({ content }) =>
-    content.kind === 'report' ? content : [],
-  );
 
 test('an agent is told only what it has introduced, once, and is held until the rounds are over', async ({
   world,

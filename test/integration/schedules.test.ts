@@ -1,6 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { reports } from '../support/inbox.ts';
 import { ROOT } from '../support/paths.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
 import { useOnlyFakeAgent } from './fake-agent/control.ts';
@@ -18,11 +19,6 @@ function fakeClock(world, start) {
 
 const runsOf = async ({ reins }, id) => JSON.parse(await reins('schedule', 'runs', id, '--json'));
 const outcomes = async (world, id) => (await runsOf(world, id)).map(({ outcome }) => outcome).join();
-const reports = async ({ reins }) =>
-  JSON.parse(await reins('inbox', '--json')).flatMap(({ content }) =>
-    content.kind === 'report' ? content : [],
-  );
-
 test('a schedule runs once for each time through a change of the clocks, sleep and kill -9, and never wider', async ({
   world,
 }) => {

@@ -55,7 +55,7 @@ export function asOrdinaryUser(world) {
 /** Approves whatever is asked in the inbox until `look` gives something, and gives that. */
 export const approveUntil = ({ reins }, look) =>
   until('the agent to get that far', async () => {
-    for (const { id, content } of JSON.parse(await reins('inbox', '--waiting', '--json')))
+    for (const { id, content } of await reins.inbox())
       if (content.kind === 'approval') await reins('answer', id, 'approve');
     return look();
   });

@@ -15,7 +15,10 @@ export function postItems(world, sessionId, contents) {
 /** Waits until the inbox holds `count` open approvals, and gives them, oldest first. */
 export const openApprovals = ({ reins }, count = 1) =>
   until(`${count} open approvals`, async () => {
-    const items = JSON.parse(await reins('inbox', '--json'));
+    const items = await reins.inbox();
     const approvals = items.filter(({ content }) => content.kind === 'approval');
     return approvals.length === count && approvals;
   });
+
+export const reports = async ({ reins }) =>
+  (await reins.inbox()).flatMap(({ content }) => (content.kind === 'report' ? content : []));

@@ -1,5 +1,5 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { SESSION_STATES, type SessionState } from '../../shared/model.ts';
+import { type HostState, SESSION_STATES, type SessionState } from '../../shared/model.ts';
 import { printAnswer } from './final-answer.ts';
 import { waitFor, withAnyHost, withHost } from './host.ts';
 import { print, printJson, printTable } from './output.ts';
@@ -78,14 +78,17 @@ export function parseSeconds(text: string): number {
   throw new InvalidArgumentError('It must be a number of seconds.');
 }
 
-async function list({ json }: { json?: boolean }): Promise<void> {
-  const { sessions, projects } = await withAnyHost((api) => api.call('state.get', {}));
-  const rows = sessions.map(({ id, harness, projectId, ...rest }) => ({
+export function sessionRows({ sessions, projects }: HostState) {
+  return sessions.map(({ id, harness, projectId, ...rest }) => ({
     id,
     harness,
     project: projects.find((project) => project.id === projectId)?.name ?? projectId,
     ...rest,
   }));
+}
+
+async function list({ json }: { json?: boolean }): Promise<void> {
+  const rows = sessionRows(await withAnyHost((api) => api.call('state.get', {})));
   if (json) return printJson(rows);
   printTable([
     ['ID', 'HARNESS', 'PROJECT', 'STATE', 'TITLE'],

@@ -109,7 +109,12 @@ export class Limits {
 
   #post({ id }: Session, limit: LimitRecord): string {
     const { text, resetsAt = null } = limit;
-    return this.#parts.inbox.post(id, { kind: 'limited', text, resetsAt }, `${keyOf(limit)}:${resetsAt}`).id;
+    const { inbox } = this.#parts;
+    const key = `${keyOf(limit)}:${resetsAt}`;
+    // A report of work that is read after the failure's hook takes the limit away for a moment.
+    const earlier = inbox.withKey(id, key);
+    if (earlier?.settled?.outcome === 'expired') inbox.delete(earlier.id);
+    return inbox.post(id, { kind: 'limited', text, resetsAt }, key).id;
   }
 
   #continue(session: Session, limit: LimitRecord): void {

@@ -7,6 +7,8 @@ import { SideShell } from './side-shell.ts';
 
 const MIN_RETRY_MS = 50;
 const MAX_RETRY_MS = 15_000;
+/** How long the shell gets to read its last line and end by itself. */
+const LAST_LINE_MS = 1000;
 
 /** One connection to a host's tmux server. */
 export interface TmuxLink {
@@ -64,9 +66,15 @@ export class TmuxHost {
   async #serve(): Promise<void> {
     const open = (command: ChannelCommand) => openChannel(command).catch(() => undefined);
     const [control, shell] = await Promise.all([open(this.commands.control), open(this.commands.shell)]);
+    let controlRuns = control !== undefined;
+    void control?.ended.then(() => {
+      controlRuns = false;
+    });
     this.#hangUp = () => {
+      // A client whose last output can no longer be written waits for ever, and its server with it.
+      if (shell?.stdin.writable) shell.stdin.end(controlRuns ? `kill -KILL ${control?.remotePid}\n` : '');
       control?.kill();
-      shell?.kill();
+      setTimeout(() => shell?.kill(), LAST_LINE_MS).unref();
     };
     if (control && shell && this.#panes.size > 0) {
       const link = { control: this.#listen(control), shell: new SideShell(shell) };
