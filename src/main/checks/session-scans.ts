@@ -9,6 +9,7 @@ import { asCode } from '../inbox/reports.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionList } from '../sessions/session-list.ts';
 import { Turns } from '../system/turns.ts';
+import { editsOf } from './edits.ts';
 import { countByKey, follow } from './introduced.ts';
 import type { CheckRecords } from './records.ts';
 import type { Outcome } from './scanner.ts';
@@ -27,7 +28,7 @@ interface Parts {
 interface Progress {
   turn: string;
   scan: TurnScan;
-  /** By checker, the checkpoint that it last ran on. One that has hung is not waited for again in this turn. */
+  /** By checker, the fingerprint of the files that it last ran on. One that has hung is not waited for again in this turn. */
   last: Map<string, string>;
 }
 
@@ -62,8 +63,8 @@ export class SessionScans {
     if (!number || checkers.length === 0) return outcomes;
     const turn = checkpoints.turn(session, number);
     const folder = await checkpoints.folderOf(session);
-    const { id: now } = await folder.now();
-    const changes = await folder.describe(turn.start, turn.end ?? now);
+    const edits = await editsOf(folder, turn.start, turn.end);
+    const now = edits.fingerprint;
 
     const { open, ...record } = records.of(session);
     if (record.turn !== turn.id) records.save(session, { turn: turn.id, carried: [...countByKey(open)] });
@@ -85,7 +86,7 @@ export class SessionScans {
         const name = JSON.stringify(checker);
         if ([now, 'hung'].includes(progress.last.get(name))) return;
         const own = open.filter((finding) => finding.checker === checker.name);
-        const outcome = await progress.scan.run(checker, { changes, open: own, carried, others });
+        const outcome = await progress.scan.run(checker, { edits, open: own, carried, others });
         progress.last.set(name, 'hung' in outcome && outcome.hung ? 'hung' : now);
         outcomes.set(checker.name, outcome);
       }),

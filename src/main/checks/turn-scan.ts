@@ -6,12 +6,12 @@ import { readSides } from '../checkpoints/hunks.ts';
 import type { Vault } from '../checkpoints/vault.ts';
 import { type Change, pathOf } from '../checkpoints/versions.ts';
 import { inCopy } from './copies.ts';
+import type { Edits } from './edits.ts';
 import { beyond, countByKey } from './introduced.ts';
 import { filesFor, type Outcome, scan, takesFiles } from './scanner.ts';
 
 export interface TurnState {
-  /** From the turn's start until now. */
-  changes: readonly Change[];
+  edits: Edits;
   /** What this checker had found in the session at the scan before. */
   open: readonly OpenFinding[];
   /** How many findings of a kind the session had open as the turn began, and how many other sessions have. */
@@ -34,24 +34,24 @@ export class TurnScan {
     this.start = start;
   }
 
-  async run(checker: Checker, { changes, open, carried, others }: TurnState): Promise<Outcome> {
-    const byPath = new Map(changes.map((change) => [pathOf(change.key), change]));
+  async run(checker: Checker, { edits, open, carried, others }: TurnState): Promise<Outcome> {
+    const { byPath } = edits;
     const touched = filesFor(checker, [...byPath.keys()]);
     if (touched.length + open.length === 0) return { findings: [] };
 
     const { machine, root } = this.#vault;
-    const files = touched.filter((path) => typeof byPath.get(path)?.after?.mode === 'number');
+    const files = touched.filter((path) => byPath.get(path)?.isFile);
     for (const path of new Set(open.flatMap(({ path }) => path ?? [])))
       if (!byPath.has(path) && !isAbsolute(path) && (await machine.resolve(`${root}/${path}`)))
         files.push(path);
     const now = await scan({ machine, cwd: root }, checker, files);
     if (!('findings' in now)) return now;
 
-    const isNew = ({ path }: Finding) => path !== null && byPath.get(path)?.before === null;
+    const isNew = ({ path }: Finding) => path !== null && byPath.get(path)?.oldPath === null;
     const doubtful = now.findings.filter((finding) => !isNew(finding));
     const earlier = doubtful.length > 0 ? await this.#findEarlier(checker, doubtful, byPath) : [];
 
-    const isOnChangedLine = this.#lineTest(byPath);
+    const isOnChangedLine = this.#lineTest(edits);
     const openAt = new Set(open.map(({ path, line }) => `${line} ${path}`));
     const suspicion = async (finding: Finding) =>
       (await isOnChangedLine(finding)) ? 2 : Number(openAt.has(`${finding.line} ${finding.path}`));
@@ -71,12 +71,12 @@ export class TurnScan {
   async #findEarlier(
     checker: Checker,
     doubtful: Finding[],
-    byPath: Map<string, Change>,
+    byPath: Edits['byPath'],
   ): Promise<Finding[] | null> {
-    const oldPath = (path: string) => (byPath.has(path) ? pathOf(byPath.get(path)?.oldKey ?? '') : path);
+    const oldPath = (path: string) => byPath.get(path)?.oldPath ?? path;
     // A finding about the whole run could come from any of the files.
     const named = doubtful.some(({ path }) => path === null)
-      ? filesFor(checker, [...byPath.keys()]).filter((path) => byPath.get(path)?.before)
+      ? filesFor(checker, [...byPath.keys()]).filter((path) => byPath.get(path)?.oldPath)
       : [];
     const wanted = [
       ...named,
@@ -92,16 +92,19 @@ export class TurnScan {
       known = { paths, findings: 'findings' in outcome ? outcome.findings : null };
       this.#earlier.set(name, known);
     }
-    const newPaths = new Map([...byPath].map(([path, { oldKey }]) => [pathOf(oldKey), path]));
+    const newPaths = new Map([...byPath].map(([path, { oldPath }]) => [oldPath, path]));
     return (
       known.findings?.map((each) => ({ ...each, path: newPaths.get(each.path ?? '') ?? each.path })) ?? null
     );
   }
 
-  #lineTest(byPath: Map<string, Change>): (finding: Finding) => Promise<boolean> {
+  #lineTest({ byPath, exactly }: Edits): (finding: Finding) => Promise<boolean> {
+    let changes: Map<string, Change> | undefined;
     const read = new Map<Change, ReturnType<typeof readSides>>();
     return async ({ path, line }) => {
-      const change = byPath.get(path ?? '');
+      if (!byPath.has(path ?? '')) return false;
+      changes ??= new Map((await exactly()).map((change) => [pathOf(change.key), change]));
+      const change = changes.get(path ?? '');
       if (!change || line === null) return change !== undefined;
       const sides = read.get(change) ?? readSides(this.#vault, change);
       read.set(change, sides);

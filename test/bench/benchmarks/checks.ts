@@ -6,7 +6,7 @@ import { scrollFrames, timeUntil } from '../rig/painted.ts';
 import { hostOf } from '../rig/run.ts';
 import { openApp } from '../rig/window.ts';
 
-const ROUNDS = 15;
+const ROUNDS = 9;
 const REST_MS = 50;
 const FILES = 1000;
 const FINDINGS = 10_000;
