@@ -1,10 +1,10 @@
 // Usage: node scripts/build.mjs [part...]. With no part named, everything is built.
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { bundleOptions, ENTRIES } from './bundles.mjs';
+import { assistantOptions, bundleOptions, ENTRIES } from './bundles.mjs';
 import { ROOT } from './command.mjs';
 
-const PARTS = [...Object.keys(ENTRIES), 'renderer'];
+const PARTS = [...Object.keys(ENTRIES), 'assistant', 'renderer'];
 const parts = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 
 const unknown = parts.find((part) => !PARTS.includes(part));
@@ -18,9 +18,12 @@ async function buildRenderer() {
   await vite.build({ configFile: join(ROOT, 'vite.config.ts'), logLevel: 'warn' });
 }
 
+// esbuild has already printed its errors.
+const bundle = (options) => build(options).catch(() => process.exit(1));
+
 const bundles = parts.filter((part) => part in ENTRIES);
 await Promise.all([
-  // esbuild has already printed its errors.
-  bundles.length > 0 && build(bundleOptions(bundles)).catch(() => process.exit(1)),
+  bundles.length > 0 && bundle(bundleOptions(bundles)),
+  parts.includes('assistant') && bundle(assistantOptions()),
   parts.includes('renderer') && buildRenderer(),
 ]);

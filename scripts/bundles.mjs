@@ -34,7 +34,7 @@ export function bundleOptions(names) {
     format: 'cjs',
     // The same bundles run inside Electron, whose Node is older than the command's.
     target: 'node24',
-    external: ['electron', 'node-pty', '@anthropic-ai/sandbox-runtime'],
+    external: ['electron', 'node-pty', '@anthropic-ai/sandbox-runtime', '@earendil-works/*'],
     // UMD entries hide their `require` calls from the bundler.
     mainFields: ['module', 'main'],
     define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
@@ -45,4 +45,10 @@ export function bundleOptions(names) {
     plugins: [rawImports],
     logLevel: 'warning',
   };
+}
+
+/** The assistant's SDK can only be imported as a module. */
+export function assistantOptions() {
+  const entryPoints = { assistant: 'src/main/assistant/worker/main.ts' };
+  return { ...bundleOptions([]), entryPoints, format: 'esm', outExtension: { '.js': '.mjs' } };
 }

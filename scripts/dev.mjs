@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { context } from 'esbuild';
 import { createServer } from 'vite';
 import { findDesktopRuntime } from '../src/main/cli/desktop-runtime.ts';
-import { bundleOptions, ENTRIES } from './bundles.mjs';
+import { assistantOptions, bundleOptions, ENTRIES } from './bundles.mjs';
 import { ROOT } from './command.mjs';
 
 const runtime = findDesktopRuntime(ROOT);
@@ -40,6 +40,8 @@ async function restart({ errors }) {
   }
   app = spawn(runtime.command, runtime.args, { env, stdio: 'inherit' }).on('exit', finish);
 }
+
+await (await context(assistantOptions())).watch();
 
 const options = bundleOptions(Object.keys(ENTRIES));
 options.plugins.push({ name: 'restart', setup: (build) => build.onEnd(restart) });

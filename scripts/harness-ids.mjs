@@ -7,8 +7,9 @@ export const harnessIds = (paths) =>
 /** One sentence for each of `ids` that the file at `path` mentions, unless it is that harness's or the roster's. */
 export function strayHarnessIds(path, text, ids) {
   if (/^src\/main\/harness\/(registry\.ts$|__tests__\/)/.test(path)) return [];
+  // The assistant's SDK is a library here, whatever it is named after.
   const words = new Set(
-    `${path} ${text}`
+    `${path} ${text.replaceAll(/@earendil-works\/[\w-]+/g, '')}`
       .replace(/([a-z])([A-Z])/g, '$1 $2')
       .toLowerCase()
       .split(/[^a-z0-9]+/),

@@ -10,6 +10,7 @@ import { Gate } from './api/gate.ts';
 import { createHandlers, type Desktop } from './api/handlers.ts';
 import { StateFeed } from './api/state-feed.ts';
 import { Approvals } from './approvals/approvals.ts';
+import { createAssistant } from './assistant/index.ts';
 import { relayCallbacks } from './callbacks/endpoint.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { Checkpoints } from './checkpoints/checkpoints.ts';
@@ -236,6 +237,11 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     ...createHandlers({ ...parts, limits, turnWatch, quit }),
     ...serveChanges({ checkpoints, feed, projects, sessions, turnWatch }),
     'sessions.move': async (input: ApiInput<'sessions.move'>) => (await mover.move(input)).view,
+    ...createAssistant({
+      ...{ ...sources, accounts, configuration, feed, lifecycle, log, turnWatch },
+      folder: join(data.root, 'assistant'),
+      script: join(import.meta.dirname, 'assistant.mjs'),
+    }),
     ...checks.handlers,
     ...createGoalHandlers(sessions, {
       goals,

@@ -1,6 +1,7 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
 import { consent, id, method, path, prompt, size } from './api-method.ts';
+import { ASSISTANT_API, type AssistantEvents } from './assistant-api.ts';
 import { CHANGES_API, type ChangesEvents } from './changes-api.ts';
 import { CHECKS_API, type ChecksEvents } from './checks-api.ts';
 import { CONFIG_API, variables } from './config-api.ts';
@@ -153,6 +154,7 @@ export const CORE_API = {
  */
 export const API = {
   ...CORE_API,
+  ...ASSISTANT_API,
   ...CHANGES_API,
   ...CHECKS_API,
   ...CONFIG_API,
@@ -179,6 +181,7 @@ export interface ApiEvents
     ChecksEvents,
     GoalsEvents,
     SchedulesEvents,
+    AssistantEvents,
     WebEvents,
     InboxEvents,
     HistoryEvents,

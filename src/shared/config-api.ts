@@ -6,7 +6,7 @@ import { baseUrl, type Settings, variableName } from './settings.ts';
 /** The caller's own `REINS_*` variables, which count above the host's. */
 export const variables = z.record(id, z.string()).optional();
 
-const apiKey = z.string().regex(/^[!-~]{1,4096}$/, 'A key is one word of up to 4096 plain characters');
+export const apiKey = z.string().regex(/^[!-~]{1,4096}$/, 'A key is one word of up to 4096 plain characters');
 
 /** A project's `.reins/config.json`. It counts only while it is `trusted`. */
 export interface ProjectFileState {

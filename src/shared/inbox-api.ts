@@ -10,7 +10,14 @@ export type ItemContent =
   /** The session needs the user, and only its terminal can take the answer. */
   | { kind: 'dialog'; text: string | null }
   /** `text` is the whole of what would be run or changed. In a `diff`, lines start with `+`, `-` or a space. */
-  | { kind: 'approval'; tool: string; description: string | null; text: string; format: 'text' | 'diff' }
+  | {
+      kind: 'approval';
+      tool: string;
+      description: string | null;
+      text: string;
+      format: 'text' | 'diff';
+      warning?: string | undefined;
+    }
   | { kind: 'question'; text: string; choices: string[]; freeText: boolean }
   | { kind: 'unconfirmed'; prompt: string; reason: string }
   | { kind: 'report'; title: string; markdown: string }

@@ -29,6 +29,7 @@ export const layoutSchema = z.strictObject({
   detailsOpen: z.boolean(),
   changesOpen: z.boolean().default(false),
   checksOpen: z.boolean().default(false),
+  assistantOpen: z.boolean().default(false),
   collapsedProjects: z.array(id),
   /** The launcher's last choices. */
   lastProject: id.nullable(),

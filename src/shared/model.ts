@@ -80,6 +80,8 @@ export interface Session extends Status {
   /** How many findings of checks its changes have introduced, and are not fixed. */
   findings: number;
   sandbox: SandboxKind | null;
+  /** It is its project's chat with the assistant, and has a terminal only while the user continues it there. */
+  isChat: boolean;
   /** The latest, which may be over. */
   goal: Goal | null;
   pid: number | null;

@@ -1,5 +1,6 @@
 import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
+import { PROVIDER_IDS } from './assistant.ts';
 import { CHECK_FORMATS, CHECK_MODES, SEVERITIES } from './checks.ts';
 import { effortName, modelName, shortName } from './names.ts';
 import { FONT_SIZES } from './terminal-limits.ts';
@@ -86,6 +87,16 @@ const sandboxSettings = z.strictObject({
     .describe('Variables that a sandbox gets although they look like secrets.'),
 });
 
+const assistantSettings = z.strictObject({
+  provider: z.enum(PROVIDER_IDS).optional(),
+  model: modelName.optional(),
+  privacy: z.boolean().default(false).describe('Whether requests go without any context.'),
+  allow: z
+    .array(z.string().trim().min(1).max(1000))
+    .default([])
+    .describe('The first words of commands that it may run without asking.'),
+});
+
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
@@ -121,6 +132,7 @@ export const settingsSchema = z.strictObject({
     .describe('Whether an agent that a usage limit has stopped is told to go on once the limit resets.'),
   guidance: guidance.default('').describe('Instructions given to every agent.'),
   sandbox: sandboxSettings.prefault({}).describe('For sessions that are launched in a sandbox.'),
+  assistant: assistantSettings.prefault({}).describe('The built-in assistant.'),
   personas: byName(persona).default({}).describe('Named ways to launch an agent.'),
   harnesses: z.record(z.string(), harnessSettings).default({}).describe('Settings by harness id.'),
   hosts: z
@@ -165,6 +177,7 @@ export const projectSettingsSchema = z.strictObject({
     .max(MAX_CHECKERS)
     .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'Two checks have one name')
     .optional(),
+  assistantExtensions: z.boolean().optional(),
   checkMode: z.enum(CHECK_MODES).optional(),
   checkGate: z.enum(SEVERITIES).optional(),
   checkRounds: z.int().min(1).max(MAX_CHECK_ROUNDS).optional(),

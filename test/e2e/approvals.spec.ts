@@ -6,7 +6,7 @@ import { ask } from '../support/mock-model/script.ts';
 import { expect, test } from '../support/playwright.ts';
 import { findProgram, requires } from '../support/requires.ts';
 import { until } from '../support/until.ts';
-import { windowOf } from './window-driver.ts';
+import { press, windowOf } from './window-driver.ts';
 
 const CLIS = ['claude', 'codex'];
 
@@ -27,13 +27,6 @@ test('real agents are approved in the window, denied from a phone, and answered 
     await Promise.all(CLIS.map((cli) => reins.send(ids[cli], ask.shell(`touch ${cli}-${ending}`))));
     return openApprovals(world, 2);
   }
-  /** A card ignores a click just after it has moved. */
-  const press = (card, name) =>
-    expect(async () => {
-      const button = card.getByRole('button', { name, exact: true });
-      if (await button.isVisible()) await button.click({ timeout: 2000 });
-      await expect(button).toBeHidden({ timeout: 1000 });
-    }).toPass();
 
   await test.step('approved in the window', async () => {
     const items = await openApprovals(world, 2);

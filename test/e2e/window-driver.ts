@@ -58,3 +58,11 @@ export function windowOf(page) {
     },
   };
 }
+
+/** A card ignores a click just after it has moved. */
+export const press = (card, name) =>
+  expect(async () => {
+    const button = card.getByRole('button', { name, exact: true });
+    if (await button.isVisible()) await button.click({ timeout: 2000 });
+    await expect(button).toBeHidden({ timeout: 1000 });
+  }).toPass();

@@ -30,8 +30,9 @@ test("a sandboxed shell writes only its project, and reaches no credential and n
   const sh = shIn(world, project);
   sh(FIRST_COMMIT);
   world.write('.aws/credentials', 'canary');
-  world.env.DEPLOY_TOKEN = 'canary';
+  Object.assign(world.env, { DEPLOY_TOKEN: 'canary', WORK: 'canary' });
   startOrdinaryHost(world);
+  await reins('account', 'add', 'claude', 'work', '--key-env=WORK');
   const { id, run } = await sandboxedShell(world, '--sandbox');
 
   expect(await run('id -u')).not.toBe('0 0');

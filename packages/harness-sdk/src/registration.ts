@@ -66,6 +66,8 @@ export interface HarnessRegistration {
   /** Without it, the host only checks that the command exists. */
   readonly verification?: Verification;
   readonly provider: Provider;
+  /** The built-in assistant is made with this CLI's SDK, so the CLI can continue its conversations. */
+  readonly sharesAssistant?: true;
   /** Written from the CLI's documentation, and never run against the real program. */
   readonly unverified?: true;
   /** Why the harness lacks a capability, for the user. */

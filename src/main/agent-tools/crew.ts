@@ -66,7 +66,10 @@ export class Crew {
   around(caller: Session): Session[] {
     return this.#parts.sessions
       .all()
-      .filter(({ record, harness }) => record.projectId === caller.record.projectId && isAgent(harness));
+      .filter(
+        ({ record, harness }) =>
+          record.projectId === caller.record.projectId && isAgent(harness) && !record.isChat,
+      );
   }
 
   /** A shell, another project's session and no session at all get the same answer. */

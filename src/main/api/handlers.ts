@@ -94,9 +94,11 @@ export function createHandlers(parts: HandlerParts): Pick<Handlers, keyof typeof
     'projects.find': ({ path }) => projects.holding(path),
     'projects.remove': (input) => {
       const project = projects.get(input.project);
-      if (sessions.all().some(({ record }) => record.projectId === project.id)) {
+      const own = sessions.all().filter(({ record }) => record.projectId === project.id);
+      if (own.some(({ record, isLive }) => isLive || !record.isChat)) {
         throw new ReinsError('refused', `"${project.name}" still has sessions. Remove them first.`);
       }
+      for (const chat of own) sessions.remove(chat);
       return projects.remove(project);
     },
 

@@ -77,6 +77,17 @@ export class TurnWatch {
     this.#watched.add(session);
   }
 
+  /** For a turn that the host itself runs in an ended session's name, and so knows the start and the end of. */
+  async around<Result>(session: Session, prompt: string, work: () => Promise<Result>): Promise<Result> {
+    let turn: Span | undefined;
+    this.#look(session);
+    await this.#inTurn(session, async () => {
+      turn = await this.#begin(session, promptsOf(session), true);
+      this.#checkpoints.spans.save(turn, { words: plainLine(prompt, MAX_WORDS) });
+    });
+    return work().finally(() => this.#inTurn(session, async () => turn && this.#end(session, turn, true)));
+  }
+
   /** Resolves once the checkpoints for all that the session has been seen to do are taken. */
   settled(session: Session): Promise<void> {
     if (!isShell(session)) this.#look(session);

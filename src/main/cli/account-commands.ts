@@ -1,31 +1,20 @@
-import { type Command, Option } from 'commander';
-import { ReinsError } from '../../shared/errors.ts';
+import type { Command } from 'commander';
 import { withAnyHost, withHost } from './host.ts';
+import { addKeyOptions, type KeyOptions, keyFor } from './key-options.ts';
 import { printJson, printTable } from './output.ts';
-import { readSecret } from './questions.ts';
 
-interface AddOptions {
-  baseUrl?: string;
-  keyEnv?: string;
-  key: boolean;
+interface AddOptions extends KeyOptions {
   default?: boolean;
 }
 
 export function addAccountCommands(program: Command): void {
   const account = program.command('account').description('add, list and remove API keys and base URLs');
 
-  account
-    .command('add')
+  addKeyOptions(account.command('add'), 'a base URL alone')
     .description('add or replace an account; its key is read from stdin or a hidden prompt')
     .argument('<harness>')
     .argument('<name>')
-    .option('--base-url <url>', "the API's address; the default is the vendor's own")
-    .option('--key-env <variable>', 'read the key from this variable at each launch, and store none')
-    .addOption(new Option('--no-key', 'a base URL alone').conflicts('keyEnv'))
     .option('--default', 'use it for launches that name no account')
-    // Commander's own message would repeat a key that was given as an option.
-    .allowUnknownOption()
-    .allowExcessArguments()
     .action(add);
 
   account
@@ -44,27 +33,9 @@ export function addAccountCommands(program: Command): void {
     });
 }
 
-async function add(harness: string, name: string, options: AddOptions, { args }: Command): Promise<void> {
-  if (args.length > 2 || args.some((word) => word.startsWith('-'))) {
-    throw new ReinsError(
-      'invalid',
-      'Unexpected argument. A key is never one: see "reins account add --help".',
-    );
-  }
+async function add(harness: string, name: string, options: AddOptions, command: Command): Promise<void> {
   const { baseUrl, keyEnv } = options;
-  let key: string | undefined;
-  if (options.key && keyEnv === undefined) {
-    const { problem } = await withAnyHost((api) => api.call('keychain.check', {}));
-    if (problem) {
-      throw new ReinsError(
-        'refused',
-        `${problem} Reins stores keys nowhere else. Name a variable that holds the key instead: ` +
-          `reins account add ${harness} ${name} --key-env VARIABLE`,
-      );
-    }
-    key = await readSecret('API key (hidden): ');
-    if (!key) throw new ReinsError('invalid', 'No key was given. For a base URL alone, add --no-key.');
-  }
+  const key = await keyFor(command);
   await withHost((api) =>
     api.call('accounts.add', { harness, name, key, keyEnv, baseUrl, makeDefault: options.default }),
   );

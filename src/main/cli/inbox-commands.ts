@@ -66,7 +66,7 @@ async function list({ json, waiting, settled }: ListOptions): Promise<void> {
 function wholeText(content: ItemContent): (string | null)[] {
   switch (content.kind) {
     case 'approval':
-      return [content.tool, content.description, content.text];
+      return [content.tool, content.warning ?? null, content.description, content.text];
     case 'question':
       return [content.text, content.choices.map((choice, index) => `${index + 1}. ${choice}`).join('\n')];
     case 'unconfirmed':

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { messageOf, ReinsError } from '../../shared/errors.ts';
 import { addAccountCommands } from './account-commands.ts';
+import { addAssistantCommands } from './assistant-commands.ts';
 import { addAttachCommand } from './attach/command.ts';
 import { addChangeCommands } from './change-commands.ts';
 import { addCheckCommands } from './check-commands.ts';
@@ -46,6 +47,7 @@ for (const add of [
   addHistoryCommands,
   addChangeCommands,
   addCheckCommands,
+  addAssistantCommands,
   addGoalCommands,
   addScheduleCommands,
   addWorktreeCommands,

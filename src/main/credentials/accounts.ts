@@ -18,6 +18,7 @@ export interface SignIn {
 export class Accounts {
   readonly #settings: SettingsFile;
   readonly #keychain: Keychain;
+  readonly #read = new Map<string, string | undefined>();
 
   constructor(settings: SettingsFile, keychain: Keychain) {
     this.#settings = settings;
@@ -69,6 +70,17 @@ export class Accounts {
     return keyId ? ((await this.#keychain.read(keyId)) ?? undefined) : undefined;
   }
 
+  /** The key of every account. It rejects if the keychain will not give one that it should have. */
+  async allKeys(env: Env): Promise<string[]> {
+    const keys: (string | undefined)[] = [];
+    for (const { keyEnv, keyId } of everyAccount(this.#settings.value)) {
+      // An id never gets another key.
+      if (keyId && !this.#read.has(keyId)) this.#read.set(keyId, await this.#keychain.read(keyId));
+      keys.push(keyEnv && env[keyEnv], keyId && this.#read.get(keyId));
+    }
+    return keys.flatMap((key) => key || []);
+  }
+
   /** Throws rather than let the CLI fall back to some other sign-in. */
   async signIn(harness: HarnessRegistration, name: string, settings: Settings, env: Env): Promise<SignIn> {
     const { baseUrl, keyEnv, keyId } = find(harness, name, settings);
@@ -102,3 +114,9 @@ function find(harness: HarnessRegistration, name: string, settings: Settings): A
       `"reins account add ${harness.id} ${name}" or Settings adds it.`,
   );
 }
+
+const everyAccount = ({ harnesses }: Settings) =>
+  Object.values(harnesses).flatMap(({ accounts = {} }) => Object.values(accounts));
+
+export const keyVariablesIn = (settings: Settings) =>
+  everyAccount(settings).flatMap(({ keyEnv }) => keyEnv ?? []);

@@ -1,7 +1,7 @@
 import type { Env } from '../system/session-env.ts';
 import { hashToken } from '../system/tokens.ts';
 
-const REDACTED = '[redacted]';
+export const REDACTED = '[redacted]';
 /** A shorter value is as likely to be an everyday word. */
 const MIN_SECRET_LENGTH = 8;
 const SECRET_NAME =

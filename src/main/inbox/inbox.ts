@@ -46,6 +46,7 @@ export class Inbox {
   readonly lookedAt = new Signal<string>();
   readonly #table: ItemTable;
   readonly #responders = new Map<ItemKind, (item: never, answer: never) => unknown>();
+  readonly #askers = new Map<string, Responder<'approval'>>();
   /** Items whose responder is at work, with what `settle` has said of them since. */
   readonly #answering = new Map<string, Settlement | null>();
   readonly #viewers = new Map<object, { sessions: readonly string[]; inbox: boolean }>();
@@ -89,6 +90,30 @@ export class Inbox {
     this.posted.emit(item);
     this.changed.emit(item);
     return item;
+  }
+
+  /** Posts an approval whose answer goes to the caller alone. It expires if the caller gives up. */
+  async ask(
+    sessionId: string,
+    content: ContentOf<'approval'>,
+    abort: AbortSignal,
+  ): Promise<AnswerTo<'approval'> | undefined> {
+    if (abort.aborted) return undefined;
+    const { id } = this.post(sessionId, content);
+    const { promise, resolve } = Promise.withResolvers<AnswerTo<'approval'> | undefined>();
+    const giveUp = () => resolve(undefined);
+    this.#askers.set(id, (_, answer) => resolve(answer));
+    abort.addEventListener('abort', giveUp);
+    const answer = await promise;
+    abort.removeEventListener('abort', giveUp);
+    this.#askers.delete(id);
+    if (!answer) this.settle(id, 'expired', null, 'Nothing waits for the answer any more.');
+    return answer;
+  }
+
+  /** Whether `ask` waits for this item. */
+  isAsked(id: string): boolean {
+    return this.#askers.has(id);
   }
 
   /** For an item that was answered elsewhere, or can no longer be. Returns whether it was still open. */
@@ -150,7 +175,7 @@ export class Inbox {
   async answer(id: string, answer: Answer, where: Place): Promise<InboxItem> {
     const item = this.#open(id);
     requireFit(item.content, answer);
-    const responder = this.#responders.get(item.content.kind);
+    const responder = this.#askers.get(id) ?? this.#responders.get(item.content.kind);
     if (!responder) throw new ReinsError('refused', "Answer this in the session's terminal.");
     const text = ('text' in answer && answer.text) || null;
     const settled = { outcome: OUTCOMES[answer.action], where, text, at: Date.now() };

@@ -77,7 +77,7 @@ export function deriveItems(inbox: Inbox, sessions: SessionList, log: Log): void
       followDialog(session);
       followTurn(session);
       for (const item of end ? inbox.openOf(session.id, 'dialog', 'approval') : [])
-        inbox.settle(item.id, 'expired', null, end?.message);
+        if (!inbox.isAsked(item.id)) inbox.settle(item.id, 'expired', null, end?.message);
       compared.set(session, facts);
     } catch (error) {
       log(`Updating the inbox for session ${session.id}`, error);

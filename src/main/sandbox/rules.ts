@@ -10,6 +10,8 @@ export interface Rules {
   domains: string[] | null;
   /** The variables that stay although they look like secrets. A name that ends in `_` stands for all that start so. */
   variables: string[];
+  /** Those that hold an account's key, whatever they are called. */
+  keyVariables: string[];
   tempVariables: string[];
   programs: { bwrapPath?: string | undefined; socatPath?: string | undefined };
 }
@@ -21,9 +23,13 @@ const SECRET_NAME =
   /TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|(^|_)(API|ACCESS)?KEY($|_)|AUTH($|_)|_(PAT|PWD|PASS)$/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:]*:[^/\s@]+@/;
 
-export function isWithheld(name: string, value: string, { variables }: Pick<Rules, 'variables'>): boolean {
+export function isWithheld(
+  name: string,
+  value: string,
+  { variables, keyVariables }: Pick<Rules, 'variables' | 'keyVariables'>,
+): boolean {
   const isKept = variables.some((kept) => (kept.endsWith('_') ? name.startsWith(kept) : name === kept));
-  return !isKept && (SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value));
+  return !isKept && (keyVariables.includes(name) || SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value));
 }
 
 /** From the home. */

@@ -4,6 +4,7 @@ import type { HarnessRegistration } from '@reins/harness-sdk';
 import { ReinsError } from '../../shared/errors.ts';
 import type { SandboxKind } from '../../shared/model.ts';
 import { FORWARDER_FILE } from '../callbacks/forwarder.ts';
+import { keyVariablesIn } from '../credentials/accounts.ts';
 import { CARRY_BACK_FILE } from '../launch/carry-back.ts';
 import { locateCliFolder } from '../launch/plan.ts';
 import type { Place } from '../launch/site.ts';
@@ -147,6 +148,7 @@ export class Sandboxes {
       readable: [],
       domains: kind === 'limited-network' ? [...domains] : null,
       variables: [...variables],
+      keyVariables: keyVariablesIn(settings.value),
       tempVariables: ['TMPDIR'],
       programs: { bwrapPath: this.#program('bwrap'), socatPath: this.#program('socat') },
     };

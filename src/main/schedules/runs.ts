@@ -107,7 +107,10 @@ export class Runs {
       const started = ledger.withKey('launch', { scope: '', name: key });
       session = started
         ? sessions.get(started.sessionId)
-        : lifecycle.recordRefusal({ ...asked, policy: schedule.policy }, messageOf(error));
+        : lifecycle.addEnded(
+            { ...asked, policy: schedule.policy },
+            { reason: 'failed', message: messageOf(error) },
+          );
     }
     session.change(() => Object.assign(session.record.titles, { agent: name }));
     return session.id;

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Conversation, HarnessRegistration, Policy } from '@reins/harness-sdk';
 import { type ApiInput, MAX_PROMPT_BYTES } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
+import type { SessionEnd } from '../../shared/model.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { ConversationAccounts } from '../credentials/conversation-accounts.ts';
 import { choicesOf, choose, findPersona } from '../launch/choices.ts';
@@ -28,7 +29,7 @@ import { newId } from '../system/tokens.ts';
 import { Turns } from '../system/turns.ts';
 import type { WorktreeLaunches } from '../worktrees/launches.ts';
 import { checkDrift } from './drift.ts';
-import { newRecord, refusedLaunch } from './new-record.ts';
+import { newRecord, noLaunch } from './new-record.ts';
 import { requireSafeStart } from './safe-start.ts';
 import type { Session } from './session.ts';
 import type { SessionList } from './session-list.ts';
@@ -138,10 +139,11 @@ export class Lifecycle {
     return { ...rest, ...spec };
   }
 
-  /** For a launch that nobody was watching: a session that has failed to start, and says why. */
-  recordRefusal(
+  /** Adds a session that has ended without having run, such as a launch that was refused while nobody watched. */
+  addEnded(
     input: ApiInput<'sessions.launch'> & { profile: string; policy: Policy },
-    message: string,
+    end: SessionEnd,
+    more: Partial<SessionRecord> = {},
   ): Session {
     const { catalog, projects, sessions } = this.#parts;
     const { harness } = catalog.profile(input.profile);
@@ -149,7 +151,10 @@ export class Lifecycle {
     const { policy, sandbox } = input;
     const choices = { model: null, effort: null, role: null, account: null, persona: null, sandbox };
     const spec = { ...choices, harness, cwd, policy, followsDefault: false, conversation: newConversation() };
-    return sessions.add(newRecord({ id: newId(), projectId, titles: {} }, spec, refusedLaunch(message)), []);
+    return sessions.add(
+      { ...newRecord({ id: newId(), projectId, titles: {} }, spec, noLaunch(end)), ...more },
+      [],
+    );
   }
 
   async #launch(

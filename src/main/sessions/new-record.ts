@@ -1,3 +1,4 @@
+import type { SessionEnd } from '../../shared/model.ts';
 import { type Choices, choicesOf } from '../launch/choices.ts';
 import { recordConversation } from '../launch/choose-conversation.ts';
 import type { LaunchSpec } from '../launch/launcher.ts';
@@ -40,12 +41,13 @@ export function unstartedLaunch() {
   } satisfies Partial<LaunchRecord>;
 }
 
-export function refusedLaunch(message: string): LaunchRecord {
+/** For a session that has never had a process. */
+export function noLaunch(end: SessionEnd): LaunchRecord {
   return {
     ...unstartedLaunch(),
     ...{ id: newId(), phase: 'ended', keeper: '', remote: null, tokenHash: '', awaitsFirstTurn: false },
     ...{ hasHooks: false, hooksProblem: null, toolsProblem: null, packs: [], drift: [] },
     program: { file: '', stamp: '', version: null },
-    end: { reason: 'failed', message },
+    end,
   };
 }

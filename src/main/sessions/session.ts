@@ -337,6 +337,7 @@ export class Session {
       findings: this.record.findings ?? 0,
       sandbox: this.record.sandbox ?? null,
       goal: this.record.goal ?? null,
+      isChat: this.record.isChat ?? false,
       pid: launch.pid,
       nativeId: currentId(conversation),
       policy: launch.hooks.policy ?? policy,

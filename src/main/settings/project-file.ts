@@ -13,7 +13,7 @@ import { parseProjectSettings, type Roster } from './parse-settings.ts';
 
 const MAX_FILE_BYTES = 64 * 1024;
 const LIMITS =
-  'A project may set only defaultPolicy, maxPolicy, guidance, personas, worktrees, checks, checkMode, checkGate, checkRounds, and the model and effort of a harness.';
+  'A project may set only defaultPolicy, maxPolicy, guidance, personas, worktrees, checks, checkMode, checkGate, checkRounds, assistantExtensions, and the model and effort of a harness.';
 
 interface Trust {
   digest: string;

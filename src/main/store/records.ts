@@ -145,6 +145,7 @@ export interface SessionRecord {
   /** The number of open findings in its record of checks. */
   findings?: number;
   goal?: Goal;
+  isChat?: true;
   policy: Policy;
   /** The policy was the user's default, so narrowing the default narrows it too. */
   followsDefault: boolean;

@@ -17,6 +17,7 @@ const GoalDialog = lazily(async () => (await import('../goals/goal.tsx')).GoalDi
 const Evals = lazily(async () => (await import('../goals/evals.tsx')).Evals);
 const LoopForm = lazily(async () => (await import('../schedules/loop-form.tsx')).LoopForm);
 const Schedules = lazily(async () => (await import('../schedules/schedules.tsx')).Schedules);
+const Suggest = lazily(async () => (await import('../assistant/suggest.tsx')).Suggest);
 const HandOff = lazily(async () => (await import('../history/hand-off.tsx')).HandOff);
 
 /** The dialog opens before its content has loaded, so that what is typed meanwhile never reaches a terminal. */
@@ -81,6 +82,11 @@ export function Screens() {
         <Screen title="Worktrees" width="medium">
           <Worktrees />
         </Screen>
+      )}
+      {dialog === 'suggest' && (
+        <Dialog title="Words to a command" className="form-dialog">
+          {session && <Suggest session={session} />}
+        </Dialog>
       )}
       {dialog === 'goal' && (
         <Dialog title="Goal" className="form-dialog">

@@ -9,6 +9,7 @@ import { useNarrowScreen } from '../ui/media.ts';
 
 const Changes = lazily(async () => (await import('../changes/changes.tsx')).Changes);
 const Checks = lazily(async () => (await import('../checks/checks.tsx')).Checks);
+const Assistant = lazily(async () => (await import('../assistant/assistant.tsx')).Assistant);
 
 const SIDE_MIN_WIDTH = 320;
 const SIDEBAR_MIN_WIDTH = 200;
@@ -17,7 +18,10 @@ const SIDEBAR_MAX_WIDTH = 480;
 export function Workspace() {
   const sidebarOpen = useLayout((layout) => layout.sidebarOpen);
   const detailsOpen = useLayout((layout) => layout.detailsOpen);
-  const Side = useLayout(({ changesOpen, checksOpen }) => (changesOpen ? Changes : checksOpen && Checks));
+  const Side = useLayout(
+    ({ changesOpen, checksOpen, assistantOpen }) =>
+      (changesOpen && Changes) || (checksOpen && Checks) || (assistantOpen && Assistant),
+  );
   const narrow = useNarrowScreen();
   const sidebar = useRef<HTMLDivElement>(null);
 

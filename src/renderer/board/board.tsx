@@ -4,7 +4,7 @@ import { listItems } from '../../shared/inbox.ts';
 import type { InboxItem } from '../../shared/inbox-api.ts';
 import type { SessionState } from '../../shared/model.ts';
 import { api } from '../host/connection.ts';
-import { type Host, useHost, useSession } from '../host/host-store.ts';
+import { type Host, isInPanel, useHost, useSession } from '../host/host-store.ts';
 import { useLive } from '../host/use-live.ts';
 import { goToTerminal } from '../inbox/actions.ts';
 import { ItemCard, Time, Whereabouts } from '../inbox/item-card.tsx';
@@ -35,7 +35,7 @@ function sessionsIn({ sessions, inbox: { sessionsWaiting } }: Host, column: Colu
   const waiting = new Set(sessionsWaiting);
   const order = column === 'Needs you' ? 1 : -1;
   const others = [...sessions.values()]
-    .filter(({ id, state }) => COLUMN_OF[state] === column && !waiting.has(id))
+    .filter((each) => COLUMN_OF[each.state] === column && !waiting.has(each.id) && !isInPanel(each))
     .sort((a, b) => order * (a.since - b.since))
     .map(({ id }) => id);
   return column === 'Needs you' ? [...waiting, ...others] : others;

@@ -12,6 +12,7 @@ const SYMBOLS: Record<string, string> = {
   Comma: ',',
   Backslash: '\\',
   Period: '.',
+  Slash: '/',
   Quote: "'",
   BracketLeft: '[',
   BracketRight: ']',
@@ -22,7 +23,7 @@ const SYMBOLS: Record<string, string> = {
 };
 
 /** These go by the character typed and need no Shift: Ctrl+Shift+- is Ctrl+_, which programs take for undo. */
-const ZOOM_KEYS: Record<string, string[]> = { '+': ['+', '='], '-': ['-'], '0': ['0'] };
+const BY_CHARACTER: Record<string, string[]> = { '+': ['+', '='], '-': ['-'], '0': ['0'], ';': [';'] };
 
 function needsAlt(key: string, { browser }: Platform): boolean {
   return browser && RESERVED_BY_BROWSERS.includes(key);
@@ -37,7 +38,7 @@ function nameOf({ key, code }: KeyPress): string {
 export function isShortcut(press: KeyPress, key: string, platform: Platform): boolean {
   const { mac } = platform;
   return (
-    (ZOOM_KEYS[key]?.includes(press.key) ?? (nameOf(press) === key && press.shiftKey === !mac)) &&
+    (BY_CHARACTER[key]?.includes(press.key) ?? (nameOf(press) === key && press.shiftKey === !mac)) &&
     press.metaKey === mac &&
     press.ctrlKey === !mac &&
     press.altKey === needsAlt(key, platform)
@@ -48,6 +49,6 @@ export function describeShortcut(key: string, platform: Platform): string {
   const alt = needsAlt(key, platform);
   const modifiers = platform.mac
     ? `${alt ? '⌥' : ''}⌘`
-    : `Ctrl+${alt ? 'Alt+' : ''}${key in ZOOM_KEYS ? '' : 'Shift+'}`;
+    : `Ctrl+${alt ? 'Alt+' : ''}${key in BY_CHARACTER ? '' : 'Shift+'}`;
   return modifiers + (SYMBOLS[key] ?? key);
 }

@@ -26,6 +26,7 @@ import {
   LogOut,
   type LucideIcon,
   Maximize2,
+  MessageCircleQuestion,
   Minimize2,
   PanelLeft,
   PanelRight,
@@ -42,6 +43,7 @@ import {
   Server,
   Settings,
   Smartphone,
+  Sparkles,
   Square,
   SquareKanban,
   SquareTerminal,
@@ -50,12 +52,14 @@ import {
   Timer,
   TimerOff,
   Trash2,
+  WandSparkles,
   X,
   ZoomIn,
   ZoomOut,
 } from 'lucide-react';
 import type { Project, Session } from '../../shared/model.ts';
 import { currentScheme } from '../app/theme.ts';
+import { explain } from '../assistant/actions.ts';
 import { openHandOff } from '../history/actions.ts';
 import { api, isDesktop } from '../host/connection.ts';
 import {
@@ -68,7 +72,7 @@ import {
 } from '../host/host-store.ts';
 import { openInbox } from '../inbox/actions.ts';
 import { openLauncher, openTerminal } from '../launcher/actions.ts';
-import { canSplit, closePane, selectPane, split, useLayout } from '../layout/layout-store.ts';
+import { canSplit, closePane, selectPane, setSidePanel, split, useLayout } from '../layout/layout-store.ts';
 import { growPane, neighbourOf, type Side } from '../layout/tree.ts';
 import { openPrompts } from '../prompts/actions.ts';
 import * as sessions from '../sessions/actions.ts';
@@ -76,6 +80,7 @@ import { chooseContinuation } from '../sessions/limit.ts';
 import { openSettingsAt } from '../settings/page.ts';
 import { focusSidebar } from '../sidebar/sidebar-focus.ts';
 import { resetZoom, zoom } from '../terminal/font.ts';
+import { selectionIn } from '../terminal/spare-display.ts';
 import { focusPane } from '../ui/focus.ts';
 import { openDialog, type RenamePlace, useOverlays } from '../ui/overlays.ts';
 import { useErrors } from '../ui/toasts.tsx';
@@ -119,11 +124,8 @@ function resize(steps: number): Command['action'] {
     (() => useLayout.setState({ root: growPane(layout().root, paneId, steps) }));
 }
 
-function toggle(panel: 'sidebarOpen' | 'detailsOpen' | 'changesOpen' | 'checksOpen'): void {
-  // These two share one place.
-  const others =
-    panel === 'changesOpen' || panel === 'checksOpen' ? { changesOpen: false, checksOpen: false } : {};
-  useLayout.setState({ ...others, [panel]: !layout()[panel] });
+function toggle(panel: 'sidebarOpen' | 'detailsOpen'): void {
+  useLayout.setState({ [panel]: !layout()[panel] });
   focusPane();
 }
 
@@ -329,13 +331,13 @@ const TABLE = {
     title: 'Toggle changes',
     icon: FileDiff,
     key: 'Backslash',
-    action: ({ project }) => project && (() => toggle('changesOpen')),
+    action: ({ project }) => project && (() => setSidePanel('changesOpen')),
   },
   checks: {
     title: 'Toggle checks',
     icon: ListChecks,
     key: 'Quote',
-    action: ({ project }) => project && (() => toggle('checksOpen')),
+    action: ({ project }) => project && (() => setSidePanel('checksOpen')),
   },
   schedules: {
     title: 'Schedules',
@@ -399,6 +401,25 @@ const TABLE = {
     icon: Power,
     danger: true,
     action: () => sessions.stopAllAndQuit,
+  },
+
+  assistant: {
+    title: 'Toggle assistant',
+    icon: Sparkles,
+    key: 'Slash',
+    action: ({ project }) => project && (() => setSidePanel('assistantOpen')),
+  },
+  suggest: {
+    title: 'Words to a command',
+    icon: WandSparkles,
+    key: ';',
+    action: ({ session }) => session?.end === null && (() => openDialog('suggest', session.id)),
+  },
+  explain: {
+    title: 'Explain the selection',
+    icon: MessageCircleQuestion,
+    action: ({ session }) =>
+      session && selectionIn(session.id) !== '' && (() => explain(session, selectionIn(session.id))),
   },
 } satisfies Record<string, Command>;
 

@@ -43,10 +43,13 @@ export function takesPrompts(host: Host, session: Session): boolean {
   return !session.end && harness?.capabilities.includes('send') === true && isAgent(host, session);
 }
 
+/** The assistant's chat is listed with the others only while it has a terminal. */
+export const isInPanel = ({ isChat, end }: Session) => isChat && end !== null;
+
 /** Oldest first, each followed by those it started. A change of state never moves a row from under the pointer. */
 export function sessionsOf(host: Host, projectId: string): Session[] {
   const sessions = [...host.sessions.values()]
-    .filter((session) => session.projectId === projectId)
+    .filter((session) => session.projectId === projectId && !isInPanel(session))
     .sort((a, b) => a.createdAt - b.createdAt || a.id.localeCompare(b.id));
   const children = Map.groupBy(sessions, (session) => parentOf(host, session));
   const under = (parent?: Session): Session[] =>

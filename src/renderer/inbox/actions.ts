@@ -1,4 +1,6 @@
 import { create } from 'zustand';
+import { openChat } from '../assistant/actions.ts';
+import { isInPanel, useHost } from '../host/host-store.ts';
 import { show } from '../layout/layout-store.ts';
 import { closeDialog, openDialog } from '../ui/overlays.ts';
 
@@ -12,5 +14,7 @@ export function openInbox(sessionId?: string): void {
 
 export function goToTerminal(sessionId: string): void {
   closeDialog();
-  show(sessionId);
+  const session = useHost.getState().sessions.get(sessionId);
+  if (session && isInPanel(session)) openChat(session.projectId);
+  else show(sessionId);
 }

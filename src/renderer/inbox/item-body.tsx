@@ -31,6 +31,11 @@ export function ItemBody({ item: { content, sessionId, settled } }: { item: Inbo
           <p className="item-words">
             <strong>{visibleText(content.tool)}</strong> {visibleText(content.description ?? '')}
           </p>
+          {content.warning && (
+            <p className="note" data-tone="danger">
+              {content.warning}
+            </p>
+          )}
           <Code text={content.text} format={content.format} />
         </>
       );

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { KINDS, visibleText } from '../../shared/inbox.ts';
 import type { Answer, InboxItem } from '../../shared/inbox-api.ts';
 import { api } from '../host/connection.ts';
-import { useSession } from '../host/host-store.ts';
+import { isInPanel, useSession } from '../host/host-store.ts';
 import { isComposing } from '../ui/focus.ts';
 import { showError } from '../ui/toasts.tsx';
 import { goToTerminal } from './actions.ts';
@@ -131,6 +131,8 @@ export function ItemControls({ item, onDone }: Props) {
 }
 
 export function OpenTerminal({ sessionId, main }: { sessionId: string; main?: boolean }) {
+  const session = useSession(sessionId);
+  const label = session && isInPanel(session) ? 'Open chat' : 'Open terminal';
   return (
     <button
       type="button"
@@ -139,7 +141,7 @@ export function OpenTerminal({ sessionId, main }: { sessionId: string; main?: bo
       data-key="o"
       onClick={() => goToTerminal(sessionId)}
     >
-      {main ? 'Answer in the terminal' : 'Open terminal'}
+      {main ? 'Answer in the terminal' : label}
     </button>
   );
 }

@@ -15,6 +15,7 @@ export const useLayout = create<Layout>(() => ({
   detailsOpen: false,
   changesOpen: false,
   checksOpen: false,
+  assistantOpen: false,
   collapsedProjects: [],
   lastProject: null,
   lastHarness: null,
@@ -109,6 +110,15 @@ export function closePane(paneId: string): void {
     root,
     focusedPane: layout.focusedPane === paneId && heir ? heir.id : layout.focusedPane,
   });
+}
+
+/** These share one place, so opening one closes the others. */
+export function setSidePanel(
+  panel: 'changesOpen' | 'checksOpen' | 'assistantOpen',
+  isOpen = !useLayout.getState()[panel],
+): void {
+  useLayout.setState({ changesOpen: false, checksOpen: false, assistantOpen: false, [panel]: isOpen });
+  if (panel !== 'assistantOpen' || !isOpen) focusPane();
 }
 
 export function toggleProject(projectId: string): void {

@@ -1,4 +1,13 @@
-import { Blocks, Keyboard, Package, Server, SlidersHorizontal, Smartphone, UserRound } from 'lucide-react';
+import {
+  Blocks,
+  Keyboard,
+  Package,
+  Server,
+  SlidersHorizontal,
+  Smartphone,
+  Sparkles,
+  UserRound,
+} from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect } from 'react';
 import { shortcutOf } from '../commands/run.ts';
@@ -8,6 +17,7 @@ import { isDesktop } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
 import { HostSettings } from '../hosts/host-settings.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { AssistantSettings } from './assistant-settings.tsx';
 import { GeneralSettings } from './general-settings.tsx';
 import { HarnessSettings } from './harness-settings.tsx';
 import { HarnessesPage } from './harnesses-page.tsx';
@@ -40,6 +50,7 @@ export function SettingsDialog() {
       content: <GeneralSettings />,
     },
     { id: 'personas', label: 'Personas', icon: <UserRound aria-hidden />, content: <PersonaSettings /> },
+    { id: 'assistant', label: 'Assistant', icon: <Sparkles aria-hidden />, content: <AssistantSettings /> },
     { id: 'packs', label: 'Packs', icon: <Package aria-hidden />, content: <PackSettings /> },
     { id: 'hosts', label: 'Hosts', icon: <Server aria-hidden />, content: <HostSettings /> },
     ...(isDesktop

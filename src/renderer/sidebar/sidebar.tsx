@@ -40,6 +40,9 @@ export function Sidebar() {
         <button type="button" className="sidebar-action" onClick={() => runCommand('history')}>
           <CommandLabel id="history" />
         </button>
+        <button type="button" className="sidebar-action" onClick={() => runCommand('assistant')}>
+          <CommandLabel id="assistant" label="Assistant" />
+        </button>
         {hasWorktrees && (
           <button type="button" className="sidebar-action" onClick={() => runCommand('worktrees')}>
             <CommandLabel id="worktrees" />

@@ -25,6 +25,7 @@ interface Overlays {
     | 'rewind'
     | 'move'
     | 'worktrees'
+    | 'suggest'
     | 'goal'
     | 'loop'
     | 'schedules'

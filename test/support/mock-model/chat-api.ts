@@ -10,7 +10,7 @@ const texts = (content) =>
 
 function delta(reply, body) {
   if (reply.text !== undefined) return { content: reply.text };
-  const offered = body.tools.map((tool) => tool.function?.name ?? tool.custom.name);
+  const offered = (body.tools ?? []).map((tool) => tool.function?.name ?? tool.custom.name);
   const { name, input } = reply.subagent
     ? { name: 'task', input: { description: 'Side task', prompt: reply.subagent, subagent_type: 'general' } }
     : toolCall(reply, 'bash', offered);

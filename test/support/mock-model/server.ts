@@ -43,6 +43,7 @@ export async function startMockModel() {
   const requests = [];
   const titleRequests = [];
   let script;
+  let isOnlyClient = false;
   const holds = new Map();
   const hold = (key) => holds.get(key) ?? holds.set(key, Promise.withResolvers()).get(key);
 
@@ -56,7 +57,7 @@ export async function startMockModel() {
       usage: usageOf(requests.length + titleRequests.length, api),
       body,
     };
-    if (api.isTitleRequest(body)) {
+    if (api.isTitleRequest(body) && !isOnlyClient) {
       titleRequests.push(common);
       return { text: api.title(TITLE), usage: common.usage };
     }
@@ -87,7 +88,7 @@ export async function startMockModel() {
     if (reply.error) {
       const error = { type: 'invalid_request_error', message: reply.error };
       return response
-        .writeHead(400, { 'content-type': 'application/json' })
+        .writeHead(reply.status ?? 400, { 'content-type': 'application/json' })
         .end(JSON.stringify({ type: 'error', error }));
     }
     const events = api.events(reply, body, reply.usage);
@@ -95,9 +96,12 @@ export async function startMockModel() {
       return response
         .writeHead(200, { 'content-type': 'application/json' })
         .end(JSON.stringify(api.whole(events)));
-    response
-      .writeHead(200, { 'content-type': 'text/event-stream' })
-      .end(events.map(serverSentEvent).join('') + (api.end ?? ''));
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (reply.pause) {
+      response.write(serverSentEvent(events.shift()));
+      await hold(reply.pause).promise;
+    }
+    response.end(reply.breaksOff ? '' : events.map(serverSentEvent).join('') + (api.end ?? ''));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -111,9 +115,14 @@ export async function startMockModel() {
     requests,
     /** The requests for a title or a summary: `{ cli, path, model, auth, headers, usage, body }`. */
     titleRequests,
-    /** From now on `choose(request)` gives the replies, as `chooseReply` does, unless it gives nothing. */
+    /** From now on `choose(request)` gives the replies, as `chooseReply` does, unless it gives nothing. A
+     * reply may also have an error's `status`, a `pause` after its first event until that key is released, and `breaksOff`. */
     follow(choose) {
       script = choose;
+    },
+    /** From now on a request without tools is an ordinary one, and not one for a title. */
+    expectNoTitles() {
+      isOnlyClient = true;
     },
     /** Lets the turns of `ask.hold(key)` go on, now and from now on. */
     release: (key) => hold(key).resolve(),

@@ -19,6 +19,7 @@ export const pi: HarnessRegistration = {
   supportedScopes: ['local', 'remote'],
   verification: { args: ['--version'], installHint: 'npm install -g @earendil-works/pi-coding-agent' },
   provider,
+  sharesAssistant: true,
   unavailable: { role: 'Pi has no named agents.' },
   policies: { plan: {}, ask: {}, 'accept-edits': {}, unrestricted: {} },
   efforts: ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
