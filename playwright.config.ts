@@ -1,10 +1,11 @@
 import { defineConfig } from '@playwright/test';
+import { hasDisplay } from './src/main/cli/desktop-runtime.ts';
 
 export default defineConfig({
   testDir: 'test/e2e',
   retries: 0,
   // Windows on one display share the keyboard focus and the clipboard.
-  workers: 1,
+  workers: hasDisplay(process.env) ? 1 : 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
   expect: { timeout: 30_000 },

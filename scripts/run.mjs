@@ -26,13 +26,6 @@ function offline() {
   return [];
 }
 
-/** Words that give a command a display, if it has none and Xvfb is installed. */
-async function onDisplay() {
-  const { hasDisplay } = await desktop();
-  const needed = !hasDisplay(process.env) && succeeds(['xvfb-run', '--help']);
-  return needed ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
-}
-
 const build = (parts = []) => run(['node', 'scripts/build.mjs', ...parts]);
 const typecheck = () => run(['tsc', '--build']);
 
@@ -49,7 +42,7 @@ async function vitest(args = []) {
 async function playwright(args = []) {
   await ensurePackages(LIVE_CLIS);
   await ensureElectron({ acceptStandIn: true });
-  await run([...offline(), ...(await onDisplay()), 'playwright', 'test', ...args]);
+  await run([...offline(), 'playwright', 'test', ...args]);
 }
 
 const TASKS = {

@@ -5,11 +5,12 @@ import { ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
 import { finished, launch } from './agents.ts';
+import { cases } from './breadth.ts';
 
 const timelineOf = async ({ reins }, id) => JSON.parse(await reins('inspect', id, '--json'));
 
 /** Gemini is left out: it writes a tool call down only once it is over. */
-test.for(['claude', 'codex', 'opencode', 'pi', 'copilot'])(
+test.for(cases(['claude', 'codex', 'pi'], ['opencode', 'copilot']))(
   '%s: a tool call that a power cut ended is marked as never settled',
   async (cli, { world }) => {
     // Claude Code refuses the widest policy to root.

@@ -7,6 +7,7 @@ import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
 import { converse, resume, say } from './agents.ts';
+import { cases } from './breadth.ts';
 
 const DIRTY = `echo unpushed >b; mkdir folder; echo in >folder/file; ln -s /etc link; git add -A; git commit -qm unpushed
 echo staged >>a.txt; git add a.txt; printf 'more\\r\\n' >>a.txt; rm -r b folder link; echo file >folder
@@ -24,7 +25,7 @@ async function twoClones(world, skip) {
 
 const work = (folder) => ({ ...filesIn(folder), '.env': undefined });
 
-test.for(['claude', 'codex', 'pi'])(
+test.for(cases(['claude'], ['codex', 'pi']))(
   '%s moves to a host and back, with its work and its conversation',
   async (cli, { world, skip }) => {
     const { reins } = world;

@@ -5,6 +5,7 @@ import { startRemote } from '../support/sshd.ts';
 import { test } from '../support/vitest.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
 import { approveUntil, requestsFor } from './agents.ts';
+import { cases } from './breadth.ts';
 import { press } from './keyboard.ts';
 
 const PATCH = '*** Begin Patch\n*** Update File: a.txt\n@@\n-one\n+first\n*** End Patch';
@@ -24,12 +25,18 @@ async function placeFor(where, world, skip) {
   return { address: remote.address, folder: remote.project, local: remote.local('project'), sh };
 }
 
-test.for([
-  ['claude', 'here'],
-  ['codex', 'here'],
-  ['claude', 'over SSH'],
-  ['codex', 'over SSH'],
-])(
+test.for(
+  cases(
+    [
+      ['claude', 'here'],
+      ['codex', 'over SSH'],
+    ],
+    [
+      ['codex', 'here'],
+      ['claude', 'over SSH'],
+    ],
+  ),
+)(
   '%s, %s: each turn shows only its own changes, and a rewind is exact',
   async ([cli, where], { world, skip }) => {
     const { reins } = world;

@@ -1,5 +1,6 @@
 import { _electron, test as base, chromium } from '@playwright/test';
 import { findDesktopRuntime, hasDisplay, STAND_IN_SWITCH } from '../../src/main/cli/desktop-runtime.ts';
+import { displayFixture } from './display.ts';
 import { ROOT } from './paths.ts';
 import { findProgram, requires } from './requires.ts';
 import { worldFixture } from './world.ts';
@@ -10,6 +11,7 @@ export { expect } from '@playwright/test';
 export const PHONE = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
 
 export const test = base.extend({
+  display: [displayFixture, { scope: 'worker', auto: true }],
   world: worldFixture,
 
   /** Opens the built app in the world and gives `{ app, page }`. Call it again after a quit or a kill. */

@@ -35,7 +35,7 @@ export function AssistantSettings() {
       <TextRow
         label="Allowed commands"
         note="One a line. A single command that starts with these words runs without asking."
-        placeholder={'git status\nls'}
+        placeholder="None. For example: git status"
         value={allow.join('\n')}
         save={(text) => saveSetting(['assistant', 'allow'], text.match(/\S.*/g) ?? undefined)}
       />
