@@ -173,7 +173,10 @@ test('each way that a request can fail is named, and the chat goes on in the rea
   const { id } = await api.call('assistant.toTerminal', { project });
   await reins.send(id, 'birch');
   await expect.poll(() => reins.read(id)).toContain(answerTo('birch'));
-  expect(model.requests.at(-1).prompts).toEqual(['amber', 'birch']);
+  expect(model.requests.at(-1)).toMatchObject({
+    auth: `Bearer ${ASSISTANT_KEY}`,
+    prompts: ['amber', 'birch'],
+  });
   expect(await failure()).toContain('open in a terminal');
   await reins.wait(id, 'idle');
   await reins('stop', id);

@@ -44,6 +44,14 @@ test('Claude Code works in a sandbox with a limited network, with its hooks, too
   await reins('stop', id);
   await resume(world, id);
   expect(await say(world, id, 'again')).toContain('it\'s "quoted" $HOME');
+  for (const way of [
+    ['fork', id],
+    ['hand-off', id, 'pi', `--brief-file=${world.write('brief', 'Go on')}`],
+  ]) {
+    const next = await reins('history', ...way);
+    expect((await reins.session(next)).sandbox).toBe('limited-network');
+    await reins('stop', next);
+  }
   const goal = await reins.attempt(
     'goal',
     'start',

@@ -161,7 +161,7 @@ export class ProjectChat {
     this.#announce(0);
   }
 
-  /** Gives the session, ready to be resumed. The CLI gets the same model and key, where it knows the provider. */
+  /** Gives the session, ready to be resumed. The CLI gets the same model, address and key. */
   release(): Session {
     this.#requireRest();
     const { session } = this;
@@ -172,15 +172,10 @@ export class ProjectChat {
       );
     if (!session) throw new ReinsError('refused', 'The assistant has no conversation in this project yet.');
     const { provider, model } = this.#parts.settings.require().assistant;
-    const isShared = provider && provider !== 'compatible';
-    session.change(() =>
-      Object.assign(
-        session.record,
-        isShared
-          ? { account: accountFor(provider), model: `${provider}/${model}` }
-          : { account: null, model: null },
-      ),
-    );
+    if (provider && model)
+      session.change(() =>
+        Object.assign(session.record, { account: accountFor(provider), model: `${provider}/${model}` }),
+      );
     this.worker.end();
     return session;
   }

@@ -11,6 +11,7 @@ import type {
   PastMessage,
 } from '../../shared/history-api.ts';
 import { MAX_MESSAGES_PER_READ } from '../../shared/history-limits.ts';
+import type { SandboxKind } from '../../shared/model.ts';
 import { localTime } from '../../shared/usage.ts';
 import { parseInput } from '../../shared/validation.ts';
 import type { Handlers } from '../api/connection.ts';
@@ -134,18 +135,23 @@ export function createHistory({
     return { ...conversation, sessionId: session?.id ?? null, openElsewhere };
   }
 
-  /** Starts a session in a conversation's folder. A project that was added for it goes again if that fails. */
+  /**
+   * Starts a session in a conversation's folder, and in the sandbox of the session that holds it. A project that was
+   * added for it goes again if that fails.
+   */
   async function startIn(
-    { host, cwd }: PastConversation,
-    start: (place: { project: string; cwd: string }) => Promise<Session>,
+    conversation: PastConversation,
+    start: (place: { project: string; cwd: string; sandbox: SandboxKind | undefined }) => Promise<Session>,
   ) {
+    const { host, cwd } = conversation;
+    const sandbox = sessionIn(conversation)?.record.sandbox;
     if (cwd === null)
       throw new ReinsError('refused', 'The transcript does not say which folder it belongs to.');
     const address = formatAddress({ host, path: cwd });
     const existing = await projects.holding(address);
     const project = existing ?? (await projects.add(address));
     try {
-      return (await start({ project: project.id, cwd })).view;
+      return (await start({ project: project.id, cwd, sandbox })).view;
     } catch (error) {
       if (!existing && !sessions.all().some(({ record }) => record.projectId === project.id))
         await projects.remove(project);

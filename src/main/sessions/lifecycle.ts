@@ -47,7 +47,7 @@ export interface LifecycleParts {
   worktreeLaunches: WorktreeLaunches;
 }
 
-export interface OpenRequest extends Pick<LaunchSpec, 'harness' | 'cwd' | 'consent' | 'size'> {
+export interface OpenRequest extends Pick<LaunchSpec, 'harness' | 'cwd' | 'consent' | 'size' | 'sandbox'> {
   project: string;
   /** The CLI's own id of the conversation. */
   id: string;
@@ -252,14 +252,14 @@ export class Lifecycle {
       request.cwd,
       request.variables,
     );
-    const { id, consent, size } = request;
+    const { id, consent, size, sandbox } = request;
     const account = this.#parts.conversationAccounts.of(harness.id, id);
     return this.#create(
       projectId,
       { prompt: plainLine(request.title, MAX_TITLE_LENGTH) },
       {
         ...ground,
-        ...choose(harness, profile, { account }, ground.settings),
+        ...choose(harness, profile, { account, sandbox }, ground.settings),
         conversation: request.fork ? { kind: 'fork', from: id, id: randomUUID() } : { kind: 'resume', id },
         consent,
         size,

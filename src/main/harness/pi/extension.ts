@@ -6,6 +6,7 @@ export interface Settings {
   readonly hooks?: Readonly<Record<'session' | 'prompt' | 'permission' | 'edit' | 'stop', string>>;
   readonly mcp?: McpEndpoint;
   readonly guidance?: string;
+  readonly model?: string;
   readonly account?: { readonly provider: string; readonly keyEnv?: string; readonly baseUrl?: string };
 }
 
@@ -29,11 +30,11 @@ interface Events {
 interface Pi {
   on<Name extends keyof Events>(name: Name, handle: (event: Events[Name], context: Context) => unknown): void;
   registerMcpServer(name: string, config: JsonObject): void;
-  registerProvider(name: string, config: { apiKey?: string; baseUrl?: string }): void;
+  registerProvider(name: string, config: JsonObject): void;
 }
 
 /** Runs inside Pi. Its source is written out as it stands, so it may use nothing from outside its own body. */
-export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Settings): void {
+export function extension(pi: Pi, { policy, hooks, mcp, guidance, model, account }: Settings): void {
   const { execFile, spawnSync } = process.getBuiltinModule('node:child_process');
   const { lstatSync, realpathSync } = process.getBuiltinModule('node:fs');
   const paths = process.getBuiltinModule('node:path');
@@ -98,7 +99,15 @@ export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Set
   if (account) {
     const { provider, keyEnv, baseUrl } = account;
     const key = keyEnv && process.env[keyEnv];
-    pi.registerProvider(provider, { ...(key && { apiKey: `$${keyEnv}` }), ...(baseUrl && { baseUrl }) });
+    // Pi has no provider of this name, and so no model for it. A local server wants no key, but Pi does.
+    const id = provider === 'compatible' && model?.slice(provider.length + 1);
+    const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+    const limits = { reasoning: false, input: ['text'], contextWindow: 128_000, maxTokens: 8192, cost };
+    pi.registerProvider(provider, {
+      ...(id && { api: 'openai-completions', apiKey: 'none', models: [{ id, name: id, ...limits }] }),
+      ...(key && { apiKey: `$${keyEnv}` }),
+      ...(baseUrl && { baseUrl }),
+    });
     // A stored login outranks a provider's key, and only a runtime key outranks that.
     if (key)
       pi.on('session_start', (_, { modelRegistry }) => modelRegistry.runtime.setRuntimeApiKey(provider, key));

@@ -13,7 +13,7 @@ function limitedFor(wait) {
   const session = { isLive: true, record: { launch: { limit } }, view, change: (edit) => edit() };
   const inputs = { enqueue: vi.fn(), beforeTyping() {} };
   new Limits({
-    inbox: { post: () => ({ id: 'item' }), openOf: () => [] },
+    inbox: { post: () => ({ id: 'item' }), openOf: () => [], withKey() {} },
     inputs,
     sessions: { all: () => [session], has: () => true, changed: new Signal(), touched: new Signal() },
     settings: { value: { continueAfterLimit: true }, changed: new Signal() },
