@@ -177,7 +177,8 @@ test('a flooding pane stalls no other, keeps a bounded log, and ends on its true
   await view.type('expr 5000 + 3\r');
   await host.shows(loud, '5003');
   await expect.poll(view.text).toContain('5003');
-  const rows = (await host.read(loud, true)).match(/^\d+(?= x{60}$)/gm).map(Number);
-  expect(rows.length).toBeGreaterThan(9000);
-  expect(rows.at(-1) - rows[0]).toBe(rows.length - 1);
+  // The answer may have come in a last picture of the flood, a moment before the scrollback.
+  await expect
+    .poll(async () => (await host.read(loud, true)).match(/^\d+(?= x{60}$)/gm).map(Number))
+    .toSatisfy((rows) => rows.length > 9000 && rows.every((row, at) => row === rows[0] + at));
 });
