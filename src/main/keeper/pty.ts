@@ -25,7 +25,7 @@ export interface PtyCommand {
 }
 
 /** What node-pty's Unix terminal has beyond its declared interface. */
-type UnixPty = IPty & { fd: number; _socket: Socket };
+type UnixPty = IPty & { fd: number; _socket: Socket & { _readableState: object } };
 
 /** After a fork, these faults would only show as an exit code of 1. */
 function checkCommand({ file, cwd, env }: PtyCommand): void {
@@ -75,7 +75,9 @@ export class Pty implements Program {
    */
   #readToTheEnd(onOutput: ProgramEvents['output']): void {
     const { fd, _socket: socket } = this.#pty;
-    socket.setEncoding('latin1').on('data', (bytes: string) => onOutput(Buffer.from(bytes, 'latin1')));
+    // node-pty tells the terminal that input is UTF-8 only if it also decodes the output, and Node cannot undo that.
+    Object.assign(socket._readableState, { decoder: null, encoding: null });
+    socket.on('data', onOutput);
     const destroy = socket.destroy.bind(socket);
     socket.destroy = (error) => {
       if (!this.#open) return destroy(error);

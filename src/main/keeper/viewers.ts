@@ -5,7 +5,7 @@ export const MAX_UNACKED_LENGTH = 256 * 1024;
 /** Counted for each frame on top of its data, which bounds the number of small ones. */
 const FRAME_COST = 64;
 /** Nobody can read a flood, so views are spared it and get a picture of the screen this often. */
-const FLOOD_PICTURE_MS = 100;
+const FLOOD_PICTURE_MS = 250;
 
 type Update = { kind: 'output'; data: string } | ({ kind: 'resize' } & TerminalSize);
 
