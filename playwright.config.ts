@@ -2,7 +2,11 @@ import { defineConfig } from '@playwright/test';
 import { hasDisplay } from './src/main/cli/desktop-runtime.ts';
 
 export default defineConfig({
-  testDir: 'test/e2e',
+  projects: [
+    // scripts/run.mjs makes the installs first, because that needs the network.
+    ...(process.env.REINS_INSTALLS ? [{ name: 'installs', testDir: 'test/installs' }] : []),
+    { name: 'e2e', testDir: 'test/e2e' },
+  ],
   retries: 0,
   // Windows on one display share the keyboard focus and the clipboard.
   workers: hasDisplay(process.env) ? 1 : 2,

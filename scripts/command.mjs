@@ -25,3 +25,14 @@ export async function run([command, ...args], options) {
   for (const signal of signals) process.off(signal, forward);
   if (code !== 0) throw new Failure('', code ?? 1);
 }
+
+/** Runs a script's work, and reports a `Failure` as that asks. */
+export async function runScript(work) {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    if (error.message) console.error(error.message);
+    process.exitCode = error.exitCode;
+  }
+}

@@ -1,6 +1,8 @@
 // Usage: node scripts/run.mjs <task> [argument...]. Every npm script comes through here, and so installs what it needs.
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { Failure, ROOT, run, succeeds } from './command.mjs';
+import { Failure, ROOT, run, runScript, succeeds } from './command.mjs';
 import { ensureElectron, ensureNode, ensurePackages, STAND_IN } from './setup.mjs';
 import { withoutNpm } from './user-env.mjs';
 
@@ -45,6 +47,19 @@ async function playwright(args = []) {
   await run([...offline(), 'playwright', 'test', ...args]);
 }
 
+/** Runs `work` with Reins installed in each way, outside the checkout. */
+async function withInstalls(work) {
+  await ensureElectron({ acceptStandIn: true });
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'reins-installs-')));
+  try {
+    await run(['node', 'test/installs/make.ts', folder]);
+    process.env.REINS_INSTALLS = folder;
+    await work();
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
 const TASKS = {
   build,
   typecheck,
@@ -69,9 +84,11 @@ const TASKS = {
   async test(args) {
     if (args.length > 0)
       throw new Failure('To choose tests, use "npm run test:node -- …" or "npm run test:e2e -- …".', 2);
-    for (const step of [lint, typecheck, build, vitest, playwright]) await step();
+    for (const step of [lint, typecheck, build, vitest]) await step();
+    await (process.platform === 'linux' ? withInstalls(playwright) : playwright());
   },
   'test:node': (args) => build().then(() => vitest(args)),
+  'test:installs': (args) => withInstalls(() => playwright(['--project=installs', ...args])),
   'test:e2e': (args) => build().then(() => playwright(args)),
 
   async bench(args) {
@@ -100,7 +117,7 @@ const TASKS = {
     await build();
     const standIn = [`-c.electronDist=${standInFolder(ROOT)}`, `-c.electronVersion=${STAND_IN.version}`];
     const useStandIn = acceptsStandIn(process.env) && !downloadedElectron(ROOT);
-    await run(['electron-builder', '--dir', '--publish=never', ...(useStandIn ? standIn : []), ...args]);
+    await run(['electron-builder', '--publish=never', ...(useStandIn ? standIn : []), ...args]);
   },
 };
 
@@ -113,10 +130,4 @@ async function main([name, ...args]) {
   await TASKS[name](args);
 }
 
-try {
-  await main(process.argv.slice(2));
-} catch (error) {
-  if (!(error instanceof Failure)) throw error;
-  if (error.message) console.error(error.message);
-  process.exitCode = error.exitCode;
-}
+await runScript(() => main(process.argv.slice(2)));

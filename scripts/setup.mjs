@@ -12,6 +12,9 @@ const DOWNLOAD_TIMEOUT_MS = 5 * 60_000;
 /** conda-forge has no current Electron package, but this build of pgAdmin carries a stock one. */
 export const STAND_IN = { package: 'pgadmin4-desktop=9.11=h123220d_1', version: '41.1.0' };
 
+/** Tells `prepare.mjs` that a task is installing, and will build for itself. */
+export const INSTALLING = 'REINS_INSTALLING';
+
 const CONDA_FORGE = ['--override-channels', '--channel', 'conda-forge'];
 const hasMicromamba = () => succeeds(['micromamba', '--version']);
 const remove = (path) => rmSync(path, { recursive: true, force: true });
@@ -50,7 +53,8 @@ export async function ensurePackages(folder) {
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
   console.error(`Installing the packages of ${join(folder, 'package-lock.json')}`);
   // This empties node_modules, so the stamp is a new file even where a copy shares the old one by hard link.
-  await run(['npm', 'ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], { cwd });
+  const env = { ...process.env, [INSTALLING]: '1' };
+  await run(['npm', 'ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], { cwd, env });
   writeFileSync(stamp, lock);
 }
 

@@ -102,7 +102,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const catalog = new Catalog(HARNESS_REGISTRATIONS, machines, store, version);
   const hosts = new RemoteHosts(machines, catalog);
   const projects = new Projects(store, machines);
-  const keepers = new KeeperPool(data.sockets, join(import.meta.dirname, 'keeper.cjs'), store, log);
+  const keepers = new KeeperPool(data.sockets, join(import.meta.dirname, 'keeper.cjs'), version, store, log);
   const ledger = new Ledger(store);
   const sessions = new SessionList(store, ledger, catalog, machines, data.sessions, log);
   const remotes = new RemoteSessions({ data, keepers, log, machines, sessions, store });

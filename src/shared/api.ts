@@ -55,6 +55,7 @@ export const CORE_API = {
 
   /** Only with the desktop app: the system's folder dialog. */
   'desktop.pickFolder': method<string | null>()({}),
+  'desktop.installCommand': method<{ path: string; isOnPath: boolean }>()({}),
   'desktop.show': method()({ project: id.optional() }),
 
   /** Reads the login shell's environment and looks for every CLI again. */

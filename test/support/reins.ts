@@ -9,9 +9,9 @@ import { until } from './until.ts';
 
 const WAIT_SECONDS = 45;
 
-/** Drives `bin/reins` from the folder `cwd`. Later changes to `env` apply to later commands. */
-export function reinsDriver(cwd, env) {
-  const start = (args) => spawn(REINS, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+/** Drives the `reins` command from the folder `cwd`. Later changes to `env` apply to later commands. */
+export function reinsDriver(cwd, env, program = REINS) {
+  const start = (args) => spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
 
   /** Gives `{ code, stdout, stderr }`, whatever the exit code. */
   async function attempt(...args) {

@@ -49,7 +49,11 @@ export function connector(gate: Gate, handlers: Handlers, log: Log): Connect {
     };
     const dispatch = (message: unknown) => {
       const { method, params } = parseInput(envelope, message);
-      if (!Object.hasOwn(API, method)) throw new ReinsError('invalid', `There is no method "${method}".`);
+      if (!Object.hasOwn(API, method))
+        throw new ReinsError(
+          'invalid',
+          `There is no method "${method}". If you have updated Reins, run "reins quit" first; agents go on.`,
+        );
       const name = method as ApiName;
       return handlers[name](parseInput(API[name].input, params) as never, context);
     };

@@ -1,3 +1,4 @@
+import { delimiter, dirname } from 'node:path';
 import type { CORE_API } from '../../shared/api.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import { layoutSchema } from '../../shared/layout.ts';
@@ -23,6 +24,8 @@ const KEEPER_DELAY_MS = 250;
 export interface Desktop {
   show(): void;
   pickFolder(): Promise<string | null>;
+  /** Gives the path of the `reins` command that it has written. */
+  installCommand(): string;
 }
 
 export interface HandlerParts extends StateSources {
@@ -76,6 +79,10 @@ export function createHandlers(parts: HandlerParts): Pick<Handlers, keyof typeof
     'host.quit': ({ stopAll }) => parts.quit(stopAll),
 
     'desktop.pickFolder': (_, context) => desktop(context).pickFolder(),
+    'desktop.installCommand': (_, context) => {
+      const path = desktop(context).installCommand();
+      return { path, isOnPath: (parts.login.env.PATH ?? '').split(delimiter).includes(dirname(path)) };
+    },
     'desktop.show': ({ project }, context) => {
       desktop(context).show();
       if (project !== undefined) feed.command({ name: 'new-session', project: projects.get(project).id });

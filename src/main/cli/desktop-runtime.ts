@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 
 /** Set to 1 to accept the stand-in, whose Chromium lacks the security fixes of the pinned Electron. */
 export const STAND_IN_SWITCH = 'REINS_STAND_IN_ELECTRON';
+
+/** The stand-in's GL libraries are not the ones Chromium expects, and leave the window blank. */
+const WITHOUT_GPU = '--disable-gpu';
 
 type DesktopRuntime = { command: string; args: string[] } | { unavailable: string };
 
@@ -37,15 +40,21 @@ function ifLoadable(command: string, args: string[]): DesktopRuntime {
   return { unavailable: `Electron needs ${missing}; on Debian, "${install}" adds its libraries.` };
 }
 
-/** The whole command that opens the app checked out at `root`, or one sentence on why there is none. */
+/** The whole command that opens the app at `root`, or one sentence on why there is none. */
 export function findDesktopRuntime(root: string, env: NodeJS.ProcessEnv = process.env): DesktopRuntime {
   if (!hasDisplay(env)) return { unavailable: 'There is no display.' };
 
   // Chromium refuses to start its sandbox as root.
-  const args = process.getuid?.() === 0 ? ['--no-sandbox', root] : [root];
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  if (root.endsWith('.asar'))
+    return { command: process.execPath, args: acceptsStandIn(env) ? [WITHOUT_GPU, ...flags] : flags };
+
+  const args = [...flags, root];
   const downloaded = downloadedElectron(root);
   if (downloaded) return ifLoadable(downloaded, args);
 
+  if (root.includes(`${sep}node_modules${sep}`))
+    return { unavailable: 'Reins was installed by npm, which brings no window.' };
   if (!acceptsStandIn(env)) {
     return {
       unavailable: `Electron is not downloaded; "${STAND_IN_SWITCH}=1 npm start" uses an older stand-in from conda-forge.`,
@@ -57,6 +66,5 @@ export function findDesktopRuntime(root: string, env: NodeJS.ProcessEnv = proces
       unavailable: 'Electron is not downloaded, nor is its stand-in, which needs micromamba on Linux x64.',
     };
   }
-  // The stand-in's GL libraries are not the ones Chromium expects, and leave the window blank.
-  return ifLoadable(standIn, ['--disable-gpu', ...args]);
+  return ifLoadable(standIn, [WITHOUT_GPU, ...args]);
 }

@@ -24,10 +24,10 @@ export async function anyHost(): Promise<HostClient> {
     const host = await runningHost();
     if (host) return host;
     if (attempt === START_ATTEMPTS) throw new ReinsError('refused', 'Reins starts, but cannot be reached.');
-    const { command, args } = hostCommand();
+    const { command, args, env: added } = hostCommand();
     // A setting given to this one command must not outlive it in the host.
     const inherited = omitEnv(outsideAnySession(process.env), Object.keys(settingVariables(process.env)));
-    const env = { ...inherited, REINS_HOME: locateDataFolder().root };
+    const env = { ...inherited, ...added, REINS_HOME: locateDataFolder().root };
     await spawnUntilReady('Reins', command, args, env);
   }
 }

@@ -28,6 +28,9 @@ import { addWorktreeCommands } from './worktree-commands.ts';
 const FAILED = 1;
 const WRONG_USAGE = 2;
 
+// The packaged app runs this as Node, and a program that the command starts may be an Electron app too.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', () => process.exit());
 
@@ -62,7 +65,8 @@ for (const add of [
 ])
   add(program);
 
-program.parseAsync().catch((error: unknown) => {
+// Left to itself, Commander would take the arguments of a packaged app for Electron's.
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   // Commander has printed its own message.
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : WRONG_USAGE);
   remark(`reins: ${messageOf(error)}`);

@@ -3,6 +3,7 @@ import { BrowserWindow, dialog, nativeTheme } from 'electron';
 import { PALETTES } from '../../shared/terminal/palettes.ts';
 import type { Desktop } from '../api/handlers.ts';
 import { APP_ORIGIN } from './app-page.ts';
+import { installCommand } from './command-file.ts';
 import { rememberBounds, savedBounds } from './window-bounds.ts';
 
 /** A page that crashes again this soon is reloaded after the same time, so that a crash loop stays slow. */
@@ -10,6 +11,7 @@ const CRASH_BACKOFF_MS = 1000;
 
 /** The app's one window. Closing it stops nothing, and `show` brings it back. */
 export class MainWindow implements Desktop {
+  readonly installCommand = installCommand;
   window: BrowserWindow | undefined;
 
   show(): void {

@@ -7,7 +7,9 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../compose.ts';
 import { locateDataFolder } from '../system/data-folder.ts';
 import { setUpAppPage } from './app-page.ts';
+import { refreshCommand } from './command-file.ts';
 import { serveIpc } from './ipc.ts';
+import { mustRunFromCopy, removeOtherCopies, startFromCopy } from './lasting-copy.ts';
 import { MainWindow } from './main-window.ts';
 import { setMenu } from './menu.ts';
 import { showNotifications } from './notifications.ts';
@@ -26,8 +28,20 @@ app.setPath('userData', join(data.root, 'window'));
 addToSwitch('enable-features', ',', 'NetworkServiceInProcess2');
 // The page's young heap, in MB. At its default it keeps 40 MB of garbage while the window is idle.
 addToSwitch('js-flags', ' ', '--max-semi-space-size=2');
-if (app.requestSingleInstanceLock()) open();
+// Windows shows notifications only for the id that the installer's shortcut has.
+if (process.platform === 'win32') app.setAppUserModelId('app.reins.desktop');
+if (app.isPackaged && mustRunFromCopy()) moveToCopy();
+else if (app.requestSingleInstanceLock()) open();
 else app.exit(0);
+
+function moveToCopy(): void {
+  try {
+    startFromCopy(app.getVersion());
+    app.exit(0);
+  } catch (error) {
+    void fail(`Reins could not make the copy of itself that outlasts an update: ${messageOf(error)}`);
+  }
+}
 
 /** Keeps what the user gave for the same switch, after ours so that it wins. */
 function addToSwitch(name: string, separator: string, value: string): void {
@@ -66,6 +80,9 @@ function open(): void {
     await app.whenReady();
     showNotifications(host, run);
     showCounts(host, show, run);
+    if (!app.isPackaged) return;
+    refreshCommand();
+    removeOtherCopies();
   });
   setTimeout(flushCompileCache, CACHE_DELAY_MS);
 }

@@ -47,11 +47,12 @@ export class KeeperPool {
   #starting: Promise<Keeper> | undefined;
   #closed = false;
 
-  constructor(socketFolder: string, script: string, store: Store, log: Log) {
+  /** `version` is the release's, which may bring another runtime for the same script. */
+  constructor(socketFolder: string, script: string, version: string, store: Store, log: Log) {
     this.#store = store;
     this.#folder = socketFolder;
     this.#script = script;
-    this.#generation = hash('sha1', readFileSync(script));
+    this.#generation = `${version} ${hash('sha1', readFileSync(script))}`;
     this.#log = log;
   }
 

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
@@ -17,6 +18,12 @@ const literally = (paths: string[]) => paths.map((path) => ({ path, literal: tru
 const localPortsOf = ({ domains }: Rules) => [
   ...new Set(domains?.flatMap((entry) => LOOPBACK.exec(entry)?.[1] ?? [])),
 ];
+
+/** A file of the library that other programs open. They cannot look into a packaged app's archive. */
+function vendored(name: string): string {
+  const entry = createRequire(import.meta.filename).resolve('@anthropic-ai/sandbox-runtime');
+  return join(entry, '../../vendor', name).replace('/app.asar/', '/app.asar.unpacked/');
+}
 
 function configOf(rules: Rules, temp: string): SandboxRuntimeConfig {
   const { domains, writable, readOnly, hidden, readable, programs } = rules;
@@ -37,6 +44,8 @@ function configOf(rules: Rules, temp: string): SandboxRuntimeConfig {
     allowPty: true,
     // It would search the current folder for files to guard, and that is an empty one.
     ripgrep: { command: '/bin/true' },
+    seccomp: { applyPath: vendored(`seccomp/${process.arch}/apply-seccomp`) },
+    javaAgentJarPath: vendored('java-proxy-agent/srt-proxy-agent.jar'),
     ...programs,
   };
 }

@@ -77,6 +77,7 @@ import { growPane, neighbourOf, type Side } from '../layout/tree.ts';
 import { openPrompts } from '../prompts/actions.ts';
 import * as sessions from '../sessions/actions.ts';
 import { chooseContinuation } from '../sessions/limit.ts';
+import { installCommand } from '../settings/install-command.ts';
 import { openSettingsAt } from '../settings/page.ts';
 import { focusSidebar } from '../sidebar/sidebar-focus.ts';
 import { resetZoom, zoom } from '../terminal/font.ts';
@@ -374,6 +375,11 @@ const TABLE = {
     title: 'Browser and phone access',
     icon: Smartphone,
     action: () => isDesktop && (() => openSettingsAt('web')),
+  },
+  'install-command': {
+    title: 'Install the reins command',
+    icon: SquareTerminal,
+    action: () => isDesktop && installCommand,
   },
   theme: {
     title: 'Switch between light and dark theme',

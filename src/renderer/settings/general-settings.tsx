@@ -1,5 +1,7 @@
 import { POLICIES } from '@reins/harness-sdk';
+import { runCommand } from '../commands/run.ts';
 import { policyChoice } from '../harnesses/policies.tsx';
+import { isDesktop } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
 import { IS_MAC } from '../terminal/keys.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
@@ -103,6 +105,13 @@ export function GeneralSettings() {
         value={settings.guidance}
         save={(text) => saveSetting(['guidance'], text || undefined)}
       />
+      {isDesktop && (
+        <Row label="The reins command" note="Starts and follows sessions from any terminal or script.">
+          <button type="button" className="button" onClick={() => runCommand('install-command')}>
+            Install
+          </button>
+        </Row>
+      )}
       <Row label="Settings file" note="JSON with comments. You can edit it by hand." stacked>
         <p className="code-line">
           <code>{path}</code>
