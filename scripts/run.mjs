@@ -47,6 +47,12 @@ async function playwright(args = []) {
   await run([...offline(), 'playwright', 'test', ...args]);
 }
 
+async function soak(args) {
+  await ensurePackages(LIVE_CLIS);
+  await ensureElectron({ acceptStandIn: true });
+  await run([...offline(), 'node', 'test/soak/main.ts', ...args]);
+}
+
 /** Runs `work` with Reins installed in each way, outside the checkout. */
 async function withInstalls(work) {
   await ensureElectron({ acceptStandIn: true });
@@ -96,6 +102,8 @@ const TASKS = {
     await build();
     await run([...offline(), 'node', 'test/bench/main.ts', ...args]);
   },
+
+  soak: (args) => build().then(() => soak(args)),
 
   'harness:new': (args) => run(['node', 'scripts/new-harness.mjs', ...args]),
   docs: () => run(['node', 'scripts/write-docs.mjs']),

@@ -18,15 +18,17 @@ import { serveChanges } from './checkpoints/handlers.ts';
 import { sweepRegularly } from './checkpoints/retention.ts';
 import { TurnWatch } from './checkpoints/turn-watch.ts';
 import { createChecks } from './checks/index.ts';
-import { Accounts } from './credentials/accounts.ts';
+import { Accounts, keyVariablesIn } from './credentials/accounts.ts';
 import { ConversationAccounts } from './credentials/conversation-accounts.ts';
 import { Keychain } from './credentials/keychain.ts';
+import { secretsIn } from './credentials/redact.ts';
 import { Goals } from './goals/goals.ts';
 import { createGoalHandlers } from './goals/handlers.ts';
 import { HARNESS_REGISTRATIONS } from './harness/registry.ts';
 import { createHistory } from './history/index.ts';
 import { claimDataFolder } from './host/claim.ts';
 import { HAND_OVER_NOTICE, handOver, needsHost } from './host/hand-over.ts';
+import { openLog } from './host/log-file.ts';
 import { Inbox } from './inbox/inbox.ts';
 import { serveInbox } from './inbox/index.ts';
 import { serveQueues } from './input/handlers.ts';
@@ -50,9 +52,9 @@ import { SessionList } from './sessions/session-list.ts';
 import { Supervisor } from './sessions/supervisor.ts';
 import { Configuration } from './settings/configuration.ts';
 import { SettingsFile } from './settings/settings-file.ts';
+import { recoverDatabase } from './store/recovery.ts';
 import { Store } from './store/store.ts';
 import type { DataFolder } from './system/data-folder.ts';
-import { fileLog } from './system/log.ts';
 import { outsideAnySession } from './system/session-env.ts';
 import { createTerminalFileHandlers } from './terminal-files/handlers.ts';
 import { RemoteSessions } from './tmux/remote-sessions.ts';
@@ -90,11 +92,16 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   // Held to the very end, so that the next host finds this one's port free too.
   process.on('exit', claim.release);
 
-  const log = fileLog(join(data.root, 'host.log'));
+  const { log, written } = openLog(join(data.root, 'host.log'), () => [
+    ...keychain.seen,
+    ...keyVariablesIn(settings.value).flatMap((name) => login.env[name] ?? []),
+    ...[local, ...machines.remotes()].flatMap((machine) => secretsIn(machine.login.env)),
+  ]);
   // One fault must not take the user's view of every session with it.
   process.on('uncaughtException', (error) => log('Uncaught', error));
 
-  const store = new Store(data.database);
+  const damage = recoverDatabase(data);
+  const store = new Store(data.database, data.sessions);
   const settings = new SettingsFile(data.settings, HARNESS_REGISTRATIONS);
   const local = new LocalMachine(outsideAnySession(process.env));
   const { login } = local;
@@ -147,6 +154,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   const sources = {
     version,
     catalog,
+    damage,
     hosts,
     inbox,
     login,
@@ -176,6 +184,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     sessions.close();
     settings.close();
     store.close();
+    await written();
     if (handsOver) handOver(data);
     exit(handsOver ? HAND_OVER_NOTICE : undefined);
   };

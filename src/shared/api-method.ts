@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { COLUMNS, ROWS } from './terminal-limits.ts';
 
 /** Declares one call of the API: `method<Result>()({ …the input's keys… })`. */
 export function method<Result = null>() {
@@ -14,7 +15,10 @@ export const prompt = z
   .max(MAX_PROMPT_BYTES, `The text is longer than ${MAX_PROMPT_BYTES} bytes`)
   .regex(/^[^\0]*$/, 'The text cannot hold a NUL byte');
 export const id = z.string().min(1).max(200);
-export const size = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) });
+export const size = z.strictObject({
+  cols: z.int().min(COLUMNS.min).max(COLUMNS.max),
+  rows: z.int().min(ROWS.min).max(ROWS.max),
+});
 /** The messages of the `needs-consent` and `drifted` errors that the user has agreed to, one after another. */
 export const consent = z.string().optional();
 export const path = z

@@ -146,6 +146,8 @@ export interface HostState {
   /** While the file is broken, `settings` holds its last good content, and nothing can be launched. */
   settings: Settings;
   settingsFile: { path: string; error: string | null };
+  /** Says that the database was found damaged, and where it is now. */
+  damage: string | null;
 }
 
 /** `unconfirmed`: the text was typed, but nothing showed that the CLI took it. Only the user can have it typed again. */

@@ -3,7 +3,6 @@ import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'n
 import { get } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { text } from 'node:stream/consumers';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect } from 'vitest';
@@ -133,21 +132,4 @@ test('settings keep their comments and their link, and a broken file is left alo
   await expect(api.call('settings.set', { path: ['theme'], value: 'light' })).rejects.toThrow(/Line 3/);
   expect(readFileSync(target, 'utf8')).toBe(broken);
   expect(await world.reins.ls()).toHaveLength(1);
-});
-
-test.for([
-  [
-    'from a newer release',
-    (path) => new DatabaseSync(path).exec('PRAGMA user_version = 999; PRAGMA wal_checkpoint'),
-    /newer release/,
-  ],
-  ['that is damaged', (path) => writeFileSync(path, 'not a database'.repeat(100)), /cannot be read/],
-])('a database %s is refused and left as it is', async ([, spoil, cause], { world }) => {
-  await world.reins('project', 'add', '.');
-  await world.reins('quit');
-  const path = join(world.dataFolder, 'reins.db');
-  spoil(path);
-  const before = readFileSync(path);
-  expect(await world.reins.attempt('ls')).toMatchObject({ code: 1, stderr: expect.stringMatching(cause) });
-  expect(readFileSync(path).equals(before)).toBe(true);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { globSync, readdirSync, readFileSync } from 'node:fs';
 import { until } from './until.ts';
 
 /** Empty once the process has gone, or when it is not ours to read. */
@@ -23,6 +23,9 @@ function stat(pid) {
 }
 
 export const argvOf = (pid) => procFile(pid, 'cmdline').split('\0').slice(0, -1);
+
+export const threadNamesOf = (pid) =>
+  globSync('*/comm', { cwd: `/proc/${pid}/task` }).map((name) => procFile(pid, `task/${name}`).trim());
 
 export const envOf = (pid) =>
   Object.fromEntries(
@@ -51,7 +54,7 @@ export function processesOf(home) {
   return [...pids];
 }
 
-function signal(pid, name) {
+export function signal(pid, name) {
   try {
     process.kill(pid, name);
   } catch (error) {

@@ -14,6 +14,7 @@ import type { CallContext } from './connection.ts';
 export interface StateSources {
   version: string;
   catalog: Catalog;
+  damage: string | null;
   hosts: RemoteHosts;
   inbox: Inbox;
   login: LoginEnvironment;
@@ -69,6 +70,7 @@ export class StateFeed {
     const { version, catalog, hosts, login, packs, projects, settings } = this.#sources;
     return {
       version,
+      damage: this.#sources.damage,
       projects: projects.all(),
       worktrees: this.#sources.worktrees.views(),
       hosts: hosts.all(),

@@ -107,9 +107,8 @@ async function doctor(
   only: string | undefined,
   { host, json }: { host?: string; json?: boolean },
 ): Promise<void> {
-  const { version, environment, settings, settingsFile, projectFile, keychain, ...state } = await withLogin(
-    (api) => examine(api, host),
-  );
+  const { version, damage, environment, settings, settingsFile, projectFile, keychain, ...state } =
+    await withLogin((api) => examine(api, host));
   const hosts = state.hosts.map(({ installations, question, ...rest }) => rest);
   const harnesses = only === undefined ? state.harnesses : [pick(state.harnesses, only)];
   const shellProblem = environment.status === 'failed' ? environment.message : null;
@@ -120,6 +119,7 @@ async function doctor(
     'Start or unlock one, such as gnome-keyring, or give accounts a variable with --key-env.';
   const rows = [
     ['ok', 'Reins', version],
+    ...(damage ? [['broken', 'Database', damage]] : []),
     [shellProblem ? 'broken' : 'ok', 'Login shell', shellProblem ?? ''],
     [settingsFile.error ? 'broken' : 'ok', 'Settings', settingsFile.error ?? settingsFile.path],
     ...(projectFile
@@ -144,7 +144,7 @@ async function doctor(
       const { id, enabled, availability, capabilities, unavailable, unverified, discoveryProblem } = harness;
       return { id, enabled, ...availability, capabilities, unavailable, unverified, discoveryProblem };
     });
-    printJson({ version, environment, settingsFile, projectFile, keychain, hosts, harnesses: found });
+    printJson({ version, damage, environment, settingsFile, projectFile, keychain, hosts, harnesses: found });
   } else {
     printTable(rows);
   }

@@ -2,7 +2,7 @@ import { Argument, type Command, InvalidArgumentError, Option } from 'commander'
 import { type HostState, SESSION_STATES, type SessionState } from '../../shared/model.ts';
 import { printAnswer } from './final-answer.ts';
 import { waitFor, withAnyHost, withHost } from './host.ts';
-import { print, printJson, printTable } from './output.ts';
+import { print, printJson, printTable, remark } from './output.ts';
 import { timelineAsMarkdown } from './timeline.ts';
 
 export function addSessionCommands(program: Command): void {
@@ -88,7 +88,9 @@ export function sessionRows({ sessions, projects }: HostState) {
 }
 
 async function list({ json }: { json?: boolean }): Promise<void> {
-  const rows = sessionRows(await withAnyHost((api) => api.call('state.get', {})));
+  const state = await withAnyHost((api) => api.call('state.get', {}));
+  if (state.damage) remark(state.damage);
+  const rows = sessionRows(state);
   if (json) return printJson(rows);
   printTable([
     ['ID', 'HARNESS', 'PROJECT', 'STATE', 'TITLE'],

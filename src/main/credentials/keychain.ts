@@ -28,6 +28,8 @@ const answerSchema = z.object({ result: z.unknown().optional(), error: z.string(
 
 /** The system's keychain. Entries are named by an id that says nothing of the key. */
 export class Keychain {
+  /** Every key that has passed through this process. */
+  readonly seen = new Set<string>();
   readonly #env: Env;
 
   constructor(env: Env) {
@@ -41,10 +43,13 @@ export class Keychain {
 
   async read(id: string): Promise<string | undefined> {
     const key = await this.#call('getPassword', id);
-    return typeof key === 'string' ? key : undefined;
+    if (typeof key !== 'string') return undefined;
+    this.seen.add(key);
+    return key;
   }
 
   async write(id: string, key: string): Promise<void> {
+    this.seen.add(key);
     await this.#call('setPassword', id, [key]);
   }
 

@@ -16,8 +16,8 @@ const OWN_TOKEN = /(?<![\w-])[\w-]{43}(?![\w-])/g;
 
 export interface Secrets {
   values: readonly string[];
-  /** Reins keeps no more than this of its own tokens. */
-  tokenHashes: readonly string[];
+  /** Reins keeps no more than this of its own tokens. `any` hides all that looks like one. */
+  tokenHashes: readonly string[] | 'any';
 }
 
 type Range = readonly [start: number, end: number];
@@ -48,7 +48,7 @@ function* otherSecrets(text: string, { values, tokenHashes }: Secrets): Generato
       yield [at, at + value.length];
   for (const { indices } of text.matchAll(NAMED_VALUE)) yield indices?.findLast(Boolean) as Range;
   for (const { 0: token, index } of text.matchAll(OWN_TOKEN))
-    if (tokenHashes.includes(hashToken(token))) yield [index, index + token.length];
+    if (tokenHashes === 'any' || tokenHashes.includes(hashToken(token))) yield [index, index + token.length];
 }
 
 /** Hides the secrets in each text, and cuts it to `length`. A secret that the cut goes through is hidden too. */

@@ -6,7 +6,7 @@ import type { Palette } from '../../shared/terminal/stream.ts';
 import { readJsonLines, sendJsonLine } from '../system/json-lines.ts';
 import type { CallbackRelay } from './callback-relay.ts';
 import { KeptTerminal, type TerminalLaunch } from './kept-terminal.ts';
-import { logFault } from './log.ts';
+import { logFault, tellFaultsTo } from './log.ts';
 import type { KeeperEvents, KeeperMethods, NewTerminal, TerminalInfo } from './protocol.ts';
 import { Pty } from './pty.ts';
 import { RemotePane } from './remote/remote-pane.ts';
@@ -81,6 +81,7 @@ export class Keeper {
       const { generation, callbackUrl, relay } = this.#setup;
       const main = this.#main;
       this.#setPalette(palette);
+      tellFaultsTo((text) => this.#emit('fault', text));
       // Requests that were waiting follow the answer.
       setImmediate(
         () => main === this.#main && relay.setMain((callback) => this.#emit('callback', callback)),
@@ -191,6 +192,7 @@ export class Keeper {
     this.#main = undefined;
     this.#unsentFacts.clear();
     this.#setup.relay.setMain(undefined);
+    tellFaultsTo(undefined);
     for (const view of this.#views.keys()) this.#detach(view);
   }
 

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { ReinsError } from '../../shared/errors.ts';
 import type { Palette, TerminalFrame, TerminalSize } from '../../shared/terminal/stream.ts';
+import { allowedSize } from '../../shared/terminal-limits.ts';
 import { unpack } from './blocks.ts';
 import { Intake } from './intake.ts';
 import { logFault } from './log.ts';
@@ -33,6 +35,13 @@ export interface TerminalOwner {
   exit(exit: TerminalExit): void;
 }
 
+/** A wild size would take the memory of every terminal with it. */
+function checkSize({ cols, rows }: TerminalSize): void {
+  const allowed = allowedSize(cols, rows);
+  if (allowed.cols !== cols || allowed.rows !== rows)
+    throw new ReinsError('invalid', `No terminal is ${cols} by ${rows}.`);
+}
+
 /** One program with its mirror, views and files. */
 export class KeptTerminal {
   readonly viewers: Viewers;
@@ -52,6 +61,7 @@ export class KeptTerminal {
   #factsTimer: NodeJS.Timeout | undefined;
 
   constructor(launch: TerminalLaunch, palette: Palette, owner: TerminalOwner) {
+    checkSize(launch.size);
     this.#owner = owner;
     this.#program = launch.start({
       output: (bytes) => {
@@ -129,6 +139,7 @@ export class KeptTerminal {
   }
 
   resize(size: TerminalSize): void {
+    checkSize(size);
     const { cols, rows } = this.#mirror.size;
     if (this.#ended || (size.cols === cols && size.rows === rows)) return;
     this.#intake.catchUp();

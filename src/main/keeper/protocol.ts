@@ -167,4 +167,6 @@ export interface KeeperEvents {
   exit: { id: string; exit: TerminalExit };
   /** An HTTP request to `callbackUrl`, which main answers with `callbackResponse`. */
   callback: { request: number } & CallbackRequest;
+  /** For the log. */
+  fault: string;
 }

@@ -140,6 +140,7 @@ export class KeeperPool {
       this.#keepers.delete(name);
       if (!this.#closed) void this.#rejoin(name);
     });
+    rpc.on('fault', (text) => this.#log(`Keeper ${name}`, text));
     this.connected.emit(rpc);
 
     const { terminals, ...identity } = await rpc.call('hello', { palette: this.palette });

@@ -1,13 +1,18 @@
+import { join } from 'node:path';
 import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
 import type { Project } from '../../shared/model.ts';
 import { openDatabase } from './database.ts';
+import { MIGRATIONS } from './migrations.ts';
 import type { SessionRecord } from './records.ts';
+import { saveSpareRecord } from './spare-records.ts';
 
 /** Each write is a few rows in one transaction, so no crash can save a part of the state over the whole. */
 export class Store {
   readonly #database: DatabaseSync;
+  readonly #sessionsFolder: string;
 
-  constructor(path: string) {
+  constructor(path: string, sessionsFolder = join(path, '../sessions')) {
+    this.#sessionsFolder = sessionsFolder;
     this.#database = openDatabase(path);
   }
 
@@ -48,6 +53,9 @@ export class Store {
     const sql =
       'INSERT INTO sessions VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET project_id = excluded.project_id, record = excluded.record';
     this.write(durable, sql, [record.id, record.projectId, JSON.stringify(record)]);
+    if (!durable) return;
+    const [project] = this.rows('SELECT * FROM projects WHERE id = ?', [record.projectId]);
+    saveSpareRecord(this.#sessionsFolder, { format: MIGRATIONS.length, project: { ...project }, record });
   }
 
   removeSession(id: string): void {

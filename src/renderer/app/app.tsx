@@ -12,7 +12,7 @@ import { focusPane } from '../ui/focus.ts';
 import { useOverlays } from '../ui/overlays.ts';
 import { QuestionDialog } from '../ui/question-dialog.tsx';
 import { Toasts } from '../ui/toasts.tsx';
-import { BrokenSettingsBanner, InterruptedBanner } from './banners.tsx';
+import { BrokenSettingsBanner, DamageBanner, InterruptedBanner } from './banners.tsx';
 import { ConnectionNotice, FailureNotice } from './notices.tsx';
 import { Screens } from './screens.tsx';
 import { useStart } from './start.ts';
@@ -40,6 +40,7 @@ function Window({ online }: { online: boolean }) {
   return (
     <div className="app" inert={!online}>
       <BrokenSettingsBanner />
+      <DamageBanner />
       <InterruptedBanner />
       {hasProjects ? <Workspace /> : <FirstRun />}
       {online && <Dialogs />}

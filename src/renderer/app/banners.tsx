@@ -18,6 +18,27 @@ export function BrokenSettingsBanner() {
   );
 }
 
+export function DamageBanner() {
+  const damage = useHost((host) => host.damage);
+  const [isDismissed, setDismissed] = useState(false);
+  if (!damage || isDismissed) return null;
+  return (
+    <div className="banner" data-tone="danger" role="alert">
+      <TriangleAlert aria-hidden />
+      <p className="grow">{damage}</p>
+      <NotNow onClick={() => setDismissed(true)} />
+    </div>
+  );
+}
+
+function NotNow({ onClick }: { onClick(): void }) {
+  return (
+    <button type="button" className="icon-button" aria-label="Not now" title="Not now" onClick={onClick}>
+      <X aria-hidden />
+    </button>
+  );
+}
+
 export function InterruptedBanner() {
   const count = useHost((host) => interruptedSessions(host).length);
   const latest = useHost((host) => Math.max(0, ...interruptedSessions(host).map(({ since }) => since)));
@@ -32,15 +53,7 @@ export function InterruptedBanner() {
       <button type="button" className="button" data-kind="primary" onClick={() => runCommand('resume-all')}>
         Resume all
       </button>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label="Not now"
-        title="Not now"
-        onClick={() => dismiss(latest)}
-      >
-        <X aria-hidden />
-      </button>
+      <NotNow onClick={() => dismiss(latest)} />
     </div>
   );
 }

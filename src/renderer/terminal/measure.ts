@@ -1,12 +1,11 @@
 import type { TerminalSize } from '../../shared/terminal/stream.ts';
+import { allowedSize } from '../../shared/terminal-limits.ts';
 import { currentFont, type Font } from './font.ts';
 
 /** As tall as the font's box-drawing characters, so that their lines meet. */
 export const LINE_HEIGHT = 1.15;
 export const SCROLLBAR_WIDTH = 10;
 export const PADDING = { top: 8, right: 0, bottom: 4, left: 12 };
-
-const LIMITS = { cols: [2, 1000], rows: [1, 500] } as const;
 
 const ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
 
@@ -23,16 +22,12 @@ export function measureLetter({ fontSize, fontFamily }: Font): { width: number; 
   };
 }
 
-function count(length: number, cell: number, [least, most]: readonly [number, number]): number {
-  return Math.max(least, Math.min(most, Math.floor(length / cell)));
-}
-
 /** The grid that fits an element. It rounds a cell the way xterm does. */
 export function sizeForBox({ clientWidth, clientHeight }: Element): TerminalSize {
   const letter = measureLetter(currentFont());
   const cellHeight = Math.floor(Math.ceil(letter.height * devicePixelRatio) * LINE_HEIGHT) / devicePixelRatio;
-  return {
-    cols: count(clientWidth - PADDING.left - PADDING.right - SCROLLBAR_WIDTH, letter.width, LIMITS.cols),
-    rows: count(clientHeight - PADDING.top - PADDING.bottom, cellHeight, LIMITS.rows),
-  };
+  return allowedSize(
+    (clientWidth - PADDING.left - PADDING.right - SCROLLBAR_WIDTH) / letter.width,
+    (clientHeight - PADDING.top - PADDING.bottom) / cellHeight,
+  );
 }

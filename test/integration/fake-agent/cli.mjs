@@ -1,6 +1,6 @@
 // Stands in for Claude Code where a test must decide exactly what the CLI reports and when.
 import { execFile, spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -21,6 +21,19 @@ const seen = { pid: process.pid, args, env: process.env, cwd: process.cwd(), inp
 let id = flag('--session-id') ?? flag('--resume');
 let draft = '';
 let behaviour = 'answer';
+
+const JOURNAL = join(process.env.HOME, 'fake-journal');
+const isWitness = existsSync(JOURNAL);
+/** For the fault run, which makes that file: what really happened, whatever Reins believes. */
+const note = (event) =>
+  isWitness && appendFileSync(JOURNAL, `${JSON.stringify({ conversation: id, ...event })}\n`);
+if (isWitness) {
+  createServer()
+    .on('error', () => note({ isSecond: true }))
+    .listen(`\0fake-${id}`);
+  // Some CLIs outlive their terminal.
+  if (id < '4') process.on('SIGHUP', () => {}).stdout.on('error', () => {});
+}
 
 const write = (data) => process.stdout.write(data);
 const report = (state) => write(`\x1b]7501;state=${state}\x07`);
@@ -55,6 +68,7 @@ function submit(prompt) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, `${id}.jsonl`), '{}\n');
   seen.prompts.push(prompt);
+  note({ prompt });
   report('working');
   hook('UserPromptSubmit', { prompt });
   if (behaviour === 'answer') actions.finish();

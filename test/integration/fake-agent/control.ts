@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -39,3 +40,12 @@ export function useOnlyFakeAgent(world) {
   world.write('.profile', 'PATH="$HOME/bin:/usr/bin:/bin"\n');
   world.env.PATH = `${world.home}/bin:${world.env.PATH.replace(`${LIVE_CLIS}:`, '')}`;
 }
+
+export function installRemoteFakeAgent(remote) {
+  remote.write('fake.mjs', readFileSync(join(import.meta.dirname, 'cli.mjs')));
+  remote.write('bin/claude', '#!/bin/sh\nFAKE_SOCKETS=$HOME exec node "$HOME/fake.mjs" "$@"\n', 0o755);
+}
+
+/** What Reins has left on the host: launch folders, tmux servers and agents. */
+export const leftoversOn = (remote) =>
+  remote.sh('ls .local/state/reins/*/launches; ps -eo args | grep -e "[-]L reins-" -e "[f]ake.mjs"; true');

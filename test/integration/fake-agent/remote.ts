@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { createHeadless, historyText, textBelowHistory } from '../../../src/main/keeper/screen.ts';
 import { historyLength } from '../../../src/shared/terminal/internals.ts';
 import { Replica } from '../../../src/shared/terminal/replica.ts';
 import { startRemote } from '../../support/sshd.ts';
-import { fakeAgent, hostApi } from './control.ts';
+import { fakeAgent, hostApi, installRemoteFakeAgent, leftoversOn } from './control.ts';
 
 const SIZE = { cols: 80, rows: 24 };
 const POLL = { interval: 20 };
@@ -35,8 +33,7 @@ export async function openView(api, id) {
 export async function remoteHost(context, world, options = {}) {
   const { expect } = context;
   const remote = await startRemote(context, world, options);
-  remote.write('fake.mjs', readFileSync(join(import.meta.dirname, 'cli.mjs')));
-  remote.write('bin/claude', '#!/bin/sh\nFAKE_SOCKETS=$HOME exec node "$HOME/fake.mjs" "$@"\n', 0o755);
+  installRemoteFakeAgent(remote);
   options.before?.(remote);
   await world.reins.ls();
   let api = await hostApi(world);
@@ -63,8 +60,7 @@ export async function remoteHost(context, world, options = {}) {
         .sh('grep -lF "REINS_SESSION=$1" /proc/[0-9]*/environ 2>/dev/null; true', id)
         .match(/\d+/g)
         ?.map(Number) ?? [],
-    /** What Reins has left on the host: launch folders and tmux servers. */
-    leftovers: () => remote.sh('ls .local/state/reins/*/launches; ps -eo args | grep "[-]L reins-"; true'),
+    leftovers: () => leftoversOn(remote),
 
     /** Starts the host again, once it has been ended. */
     async restart() {

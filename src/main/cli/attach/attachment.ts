@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { TerminalFrame, TerminalSize } from '../../../shared/terminal/stream.ts';
+import { allowedSize } from '../../../shared/terminal-limits.ts';
 import type { Api } from '../host.ts';
 import { DETACH_KEY, OuterKeys } from './outer-keys.ts';
 import { OuterScreen } from './outer-screen.ts';
@@ -9,10 +10,10 @@ const HINT_MS = 3000;
 /** A program answers its new size by drawing over the hint, so the hint is drawn again after this long. */
 const RESIZE_SETTLE_MS = 300;
 
-/** Within what the API takes. A terminal that states no size reports 0. */
+/** A terminal that states no size reports 0. */
 function outerSize(): TerminalSize {
   const { columns, rows } = process.stdout;
-  return { cols: Math.min(Math.max(columns || 80, 2), 1000), rows: Math.min(rows || 24, 500) };
+  return allowedSize(columns || 80, rows || 24);
 }
 
 /** One session, shown in this process's terminal from construction until `close`. */
