@@ -34,6 +34,7 @@ const typecheck = () => run(['tsc', '--build']);
 async function lint() {
   await run(['biome', 'check', '--error-on-warnings']);
   await run(['node', 'scripts/check-boundaries.mjs']);
+  await run(['knip']);
 }
 
 async function vitest(args = []) {

@@ -8,7 +8,7 @@ export const PROVIDER_IDS = Object.keys(ASSISTANT_PROVIDERS) as AssistantProvide
 
 export const MAX_MEMORY_BYTES = 8192;
 /** Of a longer selection, the end is explained. */
-export const MAX_SELECTION_LENGTH = 20_000;
+const MAX_SELECTION_LENGTH = 20_000;
 
 /** Each provider has an account of its own, so a change of provider can never send it another's key. */
 export const accountFor = (provider: AssistantProvider) => `assistant-${provider}`;

@@ -34,7 +34,7 @@ export function termsOf(search: string): Term[] {
     .slice(0, MAX_TERMS);
 }
 
-export interface Match {
+interface Match {
   start: number;
   end: number;
 }

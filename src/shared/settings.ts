@@ -2,6 +2,7 @@ import { POLICIES } from '@reins/harness-sdk';
 import * as z from 'zod';
 import { PROVIDER_IDS } from './assistant.ts';
 import { CHECK_FORMATS, CHECK_MODES, SEVERITIES } from './checks.ts';
+import { chordProblem } from './chords.ts';
 import { effortName, modelName, shortName } from './names.ts';
 import { FONT_SIZES } from './terminal-limits.ts';
 
@@ -97,6 +98,10 @@ const assistantSettings = z.strictObject({
     .describe('The first words of commands that it may run without asking.'),
 });
 
+const chord = z.string().refine((text) => text === '' || !chordProblem(text), {
+  error: ({ input }) => chordProblem(String(input)),
+});
+
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
@@ -121,6 +126,10 @@ export const settingsSchema = z.strictObject({
     .max(2000)
     .default('')
     .describe('The command that opens a file from a terminal. It may hold {file}, {line} and {column}.'),
+  shortcuts: z
+    .record(z.string(), chord)
+    .default({})
+    .describe('Shortcuts by command, such as "inbox": "Ctrl+Alt+I". An empty one turns it off.'),
   notifications: z.boolean().default(true).describe('Whether the desktop app shows system notifications.'),
   defaultPolicy: policy.default('ask').describe('The policy for launches that name none.'),
   maxPolicy: policy

@@ -74,7 +74,7 @@ export interface Inventory {
   digest: string;
 }
 
-export const worktreeName = z
+const worktreeName = z
   .string()
   .normalize()
   .check(({ value: input, issues }) => {

@@ -1,4 +1,4 @@
-export const MAX_WORKTREE_NAME_LENGTH = 80;
+const MAX_WORKTREE_NAME_LENGTH = 80;
 const MAX_SUGGESTED_WORDS = 5;
 const MAX_SUGGESTED_LENGTH = 36;
 /** A file's name has room for 255 bytes, and git and Reins both add to it. */

@@ -74,3 +74,40 @@ test('a broken settings file shows its error, and a refused launch keeps the pro
   await expect(banner).toBeHidden();
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
 });
+
+test('a shortcut is changed by keyboard, takes another’s place, and goes back to its default', async ({
+  world,
+  desktop: { page },
+}) => {
+  const ui = windowOf(page);
+  const dialog = (name) => page.getByRole('dialog', { name });
+  async function record(name, ...chords) {
+    await page.getByRole('button', { name }).focus();
+    for (const keys of ['Enter', ...chords]) await page.keyboard.press(keys);
+  }
+  async function openShortcuts() {
+    await ui.shortcut('Comma');
+    await page.getByRole('tab', { name: 'Shortcuts' }).click();
+  }
+  await ui.addProject(world.project);
+  await openShortcuts();
+  await record(/^Inbox:/, 'x');
+  await expect(page.getByRole('alert')).toContainText('needs Ctrl');
+  await page.keyboard.press('Escape');
+  await record(/^Inbox:/, 'Control+Shift+P');
+  await expect(ui.button('Board: None')).toBeVisible();
+  await record(/^Worktrees:/, 'F6');
+  await expect(ui.button('Worktrees: F6')).toBeVisible();
+  await page.keyboard.press('Escape');
+
+  await ui.shortcut('L');
+  await ui.shortcut('P');
+  await expect(dialog('Inbox')).toBeVisible();
+  await page.keyboard.press('F6');
+  await expect(dialog('Worktrees')).toBeVisible();
+  expect(await world.reins('config', 'get', 'shortcuts.inbox')).toContain('Ctrl+Shift+P');
+
+  await openShortcuts();
+  await ui.button('Reset the shortcut of Inbox').click();
+  await expect(ui.button('Board: Ctrl+Shift+P')).toBeVisible();
+});

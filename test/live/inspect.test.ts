@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { cases } from '../support/breadth.ts';
 import { ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
 import { finished, launch } from './agents.ts';
-import { cases } from './breadth.ts';
 
 const timelineOf = async ({ reins }, id) => JSON.parse(await reins('inspect', id, '--json'));
 

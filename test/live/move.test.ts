@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { filesIn } from '../../src/main/checkpoints/__tests__/rig.ts';
 import { killHard } from '../integration/fake-agent/index.ts';
+import { cases } from '../support/breadth.ts';
 import { startRemote } from '../support/sshd.ts';
 import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
 import { converse, resume, say } from './agents.ts';
-import { cases } from './breadth.ts';
 
 const DIRTY = `echo unpushed >b; mkdir folder; echo in >folder/file; ln -s /etc link; git add -A; git commit -qm unpushed
 echo staged >>a.txt; git add a.txt; printf 'more\\r\\n' >>a.txt; rm -r b folder link; echo file >folder

@@ -3,11 +3,11 @@ import { HARNESS_REGISTRATIONS } from '../../src/main/harness/registry.ts';
 import { hiddenModes } from '../../src/shared/terminal/internals.ts';
 import { hostApi } from '../integration/fake-agent/control.ts';
 import { openView } from '../integration/fake-agent/remote.ts';
+import { cases } from '../support/breadth.ts';
 import { answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { startRemote } from '../support/sshd.ts';
 import { test } from '../support/vitest.ts';
 import { finished, requestFor, requestsFor, resume, say } from './agents.ts';
-import { cases } from './breadth.ts';
 import { answerFromInbox, configure, rejectCommand } from './keyboard.ts';
 
 /** The shell's remote tests need no real CLI, and are with the integration tests. */

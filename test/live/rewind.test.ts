@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
 import { filesIn } from '../../src/main/checkpoints/__tests__/rig.ts';
+import { cases } from '../support/breadth.ts';
 import { ask } from '../support/mock-model/script.ts';
 import { startRemote } from '../support/sshd.ts';
 import { test } from '../support/vitest.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
 import { approveUntil, requestsFor } from './agents.ts';
-import { cases } from './breadth.ts';
 import { press } from './keyboard.ts';
 
 const PATCH = '*** Begin Patch\n*** Update File: a.txt\n@@\n-one\n+first\n*** End Patch';

@@ -1,7 +1,7 @@
 import { Store } from '../../src/main/store/store.ts';
 import { locateDataFolder } from '../../src/main/system/data-folder.ts';
 
-export const HOUR_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
 
 export const inTwoHours = () => Math.floor(Date.now() / 60_000) * 60_000 + 2 * HOUR_MS;
 

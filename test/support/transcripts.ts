@@ -9,7 +9,7 @@ import { DatabaseSync } from 'node:sqlite';
  */
 
 export const TOKENS = { input: 100, output: 20, cacheRead: 3000, cacheWrite: 0 };
-export const INJECTED = 'uninvited';
+const INJECTED = 'uninvited';
 
 let serial = 0;
 

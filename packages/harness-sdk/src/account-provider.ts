@@ -17,3 +17,9 @@ export const MODEL_VENDORS = {
   variables: ['ANTHROPIC_', 'OPENAI_', 'OPENROUTER_'],
   domains: ['*.anthropic.com', '*.openai.com', 'openrouter.ai'],
 } as const;
+
+/** What is assumed of a model that no catalogue knows, such as one behind an OpenAI-compatible address. */
+export const UNKNOWN_MODEL = {
+  ...{ reasoning: false, input: ['text' as const], contextWindow: 128_000, maxTokens: 8192 },
+  cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+};

@@ -17,7 +17,7 @@ export const MAX_DEPTH = 2;
 /** Running sessions that agents have started, in one project. */
 export const MAX_STARTED = 8;
 /** Starts and messages by one agent, between two times that the user attends to it. */
-export const MAX_PROMPTS_GIVEN = 30;
+const MAX_PROMPTS_GIVEN = 30;
 
 interface CrewParts {
   catalog: Catalog;

@@ -21,7 +21,7 @@ function shownPolicy({ harness, facts }: Session): Policy | undefined {
 }
 
 /** An agent can forge its hooks and its screen, so they can only narrow what it may hand on. */
-export function ownPolicy(caller: Session): Policy {
+function ownPolicy(caller: Session): Policy {
   return [caller.view.policy, shownPolicy(caller) ?? caller.view.policy].reduce(
     narrower,
     caller.record.policy,

@@ -4,7 +4,7 @@ import type { Session } from '../sessions/session.ts';
  * An agent's words, for a prompt. Each line is marked, so that none can pass for the user's or for a command.
  * CLIs attach the file that follows an `@` without asking, unless it is escaped.
  */
-export function quoted(text: string): string {
+function quoted(text: string): string {
   return text
     .trim()
     .replace(/(?<![\w\\])@/g, '\\@')

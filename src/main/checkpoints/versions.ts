@@ -28,7 +28,6 @@ export interface Change {
 }
 
 export const pathOf = (key: string) => Buffer.from(key, 'latin1').toString();
-export const keyOf = (path: string) => Buffer.from(path).toString('latin1');
 export const keysIn = (output: Buffer) => output.toString('latin1').split('\0').slice(0, -1);
 export const listOf = (keys: Iterable<string>) =>
   Buffer.from(Array.from(keys, (key) => `${key}\0`).join(''), 'latin1');

@@ -11,7 +11,7 @@ if [ "$3" = linux ]; then set -- stat -c '%s %y %z'; else set -- /usr/bin/stat -
 cat "$list" "$list.new" | xargs -0 "$@" -- 2>/dev/null
 rm -f "$list" "$list.new"; [ "$listed" ]`;
 
-export interface Edit {
+interface Edit {
   /** Null for a new file. */
   oldPath: string | null;
   isFile: boolean;

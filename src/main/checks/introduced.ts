@@ -3,7 +3,7 @@ import { byPlace, type Finding } from '../../shared/checks.ts';
 import type { OpenFinding } from '../../shared/checks-api.ts';
 
 /** What a finding is known by as lines move. Messages name lines and times too, so numbers are left out. */
-export function keyOf({ checker, rule, path, message }: Finding): string {
+function keyOf({ checker, rule, path, message }: Finding): string {
   return [checker, rule, path, message.replace(/\d+(\.\d+)?/g, '0')].join('\0');
 }
 

@@ -7,7 +7,7 @@ import { runProjectCommand, tailOf } from '../machines/project-command.ts';
 import { readReport } from './formats.ts';
 
 const DEFAULT_SECONDS = 60;
-export const MAX_FINDINGS = 50_000;
+const MAX_FINDINGS = 50_000;
 /** Well below what any system takes as one command line. */
 const MAX_ARGUMENT_LENGTH = 60_000;
 /** From here on, the codes are those of a program that could not start, or was killed. */

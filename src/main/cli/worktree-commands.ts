@@ -41,7 +41,7 @@ async function worktreesOf(api: Api, name: string | undefined) {
 }
 
 /** A name that several projects have means the current one's. Of several with one name, the latest counts. */
-export async function findWorktree(
+async function findWorktree(
   api: Api,
   name: string | undefined,
   project: string | undefined,

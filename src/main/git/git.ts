@@ -83,7 +83,7 @@ export async function gitScript(
   return outputOf(machine, cwd, await run(machine, cwd, scriptArgv(script, args), options));
 }
 
-export function gitFailure(machine: Machine, cwd: string, { code, stderr }: RunResult): ReinsError {
+function gitFailure(machine: Machine, cwd: string, { code, stderr }: RunResult): ReinsError {
   // Advice follows the cause, and warnings come before it.
   const cause = /^(?:fatal|error): (.+)/m.exec(stderr)?.[1] ?? (lastLine(stderr) || `code ${code}`);
   return new ReinsError('refused', `Git failed in ${cwd}${onHost(machine)}: ${cause}`);

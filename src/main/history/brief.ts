@@ -40,7 +40,7 @@ export function composeBrief({ conversation, label, opening, closing, skipped }:
   const isPartial = skipped > 0 || recent.length < spoken.length;
 
   return [
-    `You are taking over work that I began with ${label} in this folder: ${conversation.title}`,
+    `You are taking over work that I began in this folder with ${label}. Its title was: ${conversation.title}`,
     request && `## My first request\n\n${quote(request.text, MAX_REQUEST_LENGTH)}`,
     recent.length > 0 &&
       `## ${isPartial ? 'The latest messages (earlier ones are left out)' : 'What followed'}`,

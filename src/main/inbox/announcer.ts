@@ -10,7 +10,7 @@ const MAX_GATHERED = 1000;
 const MAX_SHOWN = 20;
 const MAX_NAMED = 3;
 
-export interface Notice {
+interface Notice {
   title: string;
   /** Plain text from an agent. */
   body: string;

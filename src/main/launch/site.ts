@@ -8,7 +8,7 @@ import type { Env } from '../system/session-env.ts';
 import type { PlanTarget } from './plan.ts';
 import type { Staged } from './stage.ts';
 
-export interface PlaceRequest {
+interface PlaceRequest {
   folder: SessionFolder;
   launchId: string;
   harnessId: string;

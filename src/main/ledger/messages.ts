@@ -3,7 +3,7 @@ import { MAX_MESSAGES_PER_READ } from '../../shared/history-limits.ts';
 import type { HistoryReader } from '../history/index.ts';
 import type { Session } from '../sessions/session.ts';
 
-export function readLast(
+function readLast(
   { id, harness, host, messageCount }: ConversationSummary,
   history: HistoryReader,
   count: number,

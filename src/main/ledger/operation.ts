@@ -30,8 +30,8 @@ export interface Details {
 export type Kind = keyof Details;
 
 /** `planned` has provably had no effect. Nothing leads from `unconfirmed` back to it but the user's word. */
-export type OpenState = 'planned' | 'acting' | 'unconfirmed';
-export type SettledState = 'done' | 'failed' | 'withdrawn';
+type OpenState = 'planned' | 'acting' | 'unconfirmed';
+type SettledState = 'done' | 'failed' | 'withdrawn';
 
 export interface Operation<Of extends Kind = Kind> {
   id: string;

@@ -32,7 +32,7 @@ export interface WaitingHook {
 }
 
 /** What the hooks of one launch have said. */
-export interface HookRecord {
+interface HookRecord {
   heard: boolean;
   last: { reading: Reading; at: number } | null;
   prompts: number;

@@ -138,7 +138,7 @@ export async function findPullRequest({ machine, record, save }: Doing): Promise
 }
 
 /** As git chooses where to push, and else the only remote. */
-export async function pushRemote(checkout: Checkout, branch: string): Promise<string> {
+async function pushRemote(checkout: Checkout, branch: string): Promise<string> {
   const remotes = (await checkout.text(['remote'])).split('\n').filter(Boolean);
   const format = '--format=%(push:remotename)';
   const configured = await checkout.text(['for-each-ref', format, `refs/heads/${branch}`]);

@@ -25,7 +25,7 @@ for mark in rebase-merge:rebase rebase-apply:rebase MERGE_HEAD:merge CHERRY_PICK
 done`;
 
 /** What git can tell of the files in a checkout. */
-export interface Files {
+interface Files {
   edited: string[];
   untracked: string[];
   ignored: string[];

@@ -6,7 +6,7 @@ import { quoteWord } from '../../shared/shell-words.ts';
 import { type Machine, runScript } from '../machines/machine.ts';
 import type { Env } from '../system/session-env.ts';
 
-export const JOB_LIMIT_MINUTES = 60;
+const JOB_LIMIT_MINUTES = 60;
 const OUTPUT_BYTES = 4000;
 const FIRST_LOOK_MS = 5;
 const SLOWEST_LOOK_MS = 400;

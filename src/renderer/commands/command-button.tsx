@@ -1,5 +1,7 @@
-import { runCommand, shortcutOf } from './run.ts';
-import { COMMANDS, type CommandId, type Target } from './table.ts';
+import type { Target } from './command.ts';
+import { runCommand } from './run.ts';
+import { useShortcut, withShortcut } from './shortcuts.ts';
+import { COMMANDS, type CommandId } from './table.ts';
 
 interface Props {
   id: CommandId;
@@ -9,13 +11,13 @@ interface Props {
 
 export function CommandButton({ id, target, label = COMMANDS[id].title }: Props) {
   const Icon = COMMANDS[id].icon;
-  const shortcut = shortcutOf(id);
+  const shortcut = useShortcut(id);
   return (
     <button
       type="button"
       className="icon-button"
       aria-label={label}
-      title={shortcut ? `${label} (${shortcut})` : label}
+      title={withShortcut(label, shortcut)}
       onClick={() => runCommand(id, target)}
     >
       <Icon aria-hidden />
@@ -23,8 +25,8 @@ export function CommandButton({ id, target, label = COMMANDS[id].title }: Props)
   );
 }
 
-export function Shortcut({ id }: { id: CommandId }) {
-  const shortcut = shortcutOf(id);
+function Shortcut({ id }: { id: CommandId }) {
+  const shortcut = useShortcut(id);
   return shortcut && <kbd aria-hidden>{shortcut}</kbd>;
 }
 

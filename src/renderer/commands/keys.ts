@@ -1,3 +1,5 @@
+import { MODIFIERS } from '../../shared/chords.ts';
+
 export interface Platform {
   mac: boolean;
   browser: boolean;
@@ -8,19 +10,21 @@ type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'shiftKey' | 'a
 /** Browsers keep these for their own windows, tabs and tools, so there they take Alt as well. */
 const RESERVED_BY_BROWSERS = ['N', 'T', 'W'];
 
-const SYMBOLS: Record<string, string> = {
-  Comma: ',',
-  Backslash: '\\',
-  Period: '.',
-  Slash: '/',
-  Quote: "'",
-  BracketLeft: '[',
-  BracketRight: ']',
-  ArrowLeft: '←',
-  ArrowRight: '→',
-  ArrowUp: '↑',
-  ArrowDown: '↓',
+/** How chords name the keys that go by their place. */
+const NAMES: Record<string, string> = {
+  ...{
+    Comma: ',',
+    Backslash: '\\',
+    Period: '.',
+    Slash: '/',
+    Quote: "'",
+    BracketLeft: '[',
+    BracketRight: ']',
+  },
+  ...{ Semicolon: ';', Backquote: '`', Minus: '-', Equal: '=' },
 };
+const ARROWS: Record<string, string> = { Left: '←', Right: '→', Up: '↑', Down: '↓' };
+const MAC_SIGNS: Record<string, string> = { Ctrl: '⌃', Alt: '⌥', Shift: '⇧', Cmd: '⌘' };
 
 /** These go by the character typed and need no Shift: Ctrl+Shift+- is Ctrl+_, which programs take for undo. */
 const BY_CHARACTER: Record<string, string[]> = { '+': ['+', '='], '-': ['-'], '0': ['0'], ';': [';'] };
@@ -34,7 +38,7 @@ function nameOf({ key, code }: KeyPress): string {
   return /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace(/^Key/, '');
 }
 
-/** A shortcut is its key with Cmd on macOS and with Ctrl+Shift elsewhere: terminal programs need the rest. */
+/** A default shortcut is its key with Cmd on macOS and with Ctrl+Shift elsewhere: terminal programs need the rest. */
 export function isShortcut(press: KeyPress, key: string, platform: Platform): boolean {
   const { mac } = platform;
   return (
@@ -45,10 +49,28 @@ export function isShortcut(press: KeyPress, key: string, platform: Platform): bo
   );
 }
 
-export function describeShortcut(key: string, platform: Platform): string {
-  const alt = needsAlt(key, platform);
-  const modifiers = platform.mac
-    ? `${alt ? '⌥' : ''}⌘`
-    : `Ctrl+${alt ? 'Alt+' : ''}${key in BY_CHARACTER ? '' : 'Shift+'}`;
-  return modifiers + (SYMBOLS[key] ?? key);
+function chord(key: string, held: Record<(typeof MODIFIERS)[number], boolean>): string {
+  return [...MODIFIERS.filter((name) => held[name]), NAMES[key] ?? key.replace(/^(Arrow|Digit)/, '')].join(
+    '+',
+  );
+}
+
+export function pressedChord(press: KeyPress): string {
+  const { ctrlKey: Ctrl, altKey: Alt, shiftKey: Shift, metaKey: Cmd } = press;
+  return chord(nameOf(press), { Ctrl, Alt, Shift, Cmd });
+}
+
+export function defaultChord(key: string, platform: Platform): string {
+  const { mac } = platform;
+  return chord(key, {
+    Ctrl: !mac,
+    Alt: needsAlt(key, platform),
+    Shift: !mac && !(key in BY_CHARACTER),
+    Cmd: mac,
+  });
+}
+
+export function describeChord(text: string, { mac }: Platform): string {
+  const shown = text.replace(/\b(Left|Right|Up|Down)$/, (name) => ARROWS[name] ?? name);
+  return mac ? shown.replace(/(\w+)\+/g, (_, name) => MAC_SIGNS[name] ?? name) : shown;
 }

@@ -2,9 +2,10 @@ import { Ellipsis } from 'lucide-react';
 import { ContextMenu, DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { afterOverlay, leaveOverlay } from '../ui/focus.ts';
+import type { Target } from './command.ts';
 import { CommandLabel } from './command-button.tsx';
 import { applies, runCommand } from './run.ts';
-import { COMMANDS, type CommandId, type Target } from './table.ts';
+import { COMMANDS, type CommandId } from './table.ts';
 
 export const SESSION_MENU = [
   ['open-beside', 'prompts', 'goal', 'loop', 'rename', 'rewind', 'fork', 'hand-off', 'move'],

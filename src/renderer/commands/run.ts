@@ -1,19 +1,14 @@
-import { api, connection, isDesktop } from '../host/connection.ts';
+import { api, connection } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
 import { goToTerminal, openInbox } from '../inbox/actions.ts';
 import { draftProject } from '../launcher/actions.ts';
 import { focusedSessionId, useLayout } from '../layout/layout-store.ts';
+import { takesShortcuts } from '../ui/focus.ts';
 import { closeDialog, useOverlays } from '../ui/overlays.ts';
 import { showError } from '../ui/toasts.tsx';
-import { describeShortcut, isShortcut } from './keys.ts';
-import { COMMAND_IDS, COMMANDS, type CommandId, type Target } from './table.ts';
-
-const platform = { mac: /Mac|iPhone|iPad/.test(navigator.userAgent), browser: !isDesktop };
-
-export function shortcutOf(id: CommandId): string | undefined {
-  const { key } = COMMANDS[id];
-  return key && describeShortcut(key, platform);
-}
+import type { Target } from './command.ts';
+import { commandPressed } from './shortcuts.ts';
+import { COMMANDS, type CommandId } from './table.ts';
 
 /** Fills in what the caller left open from the focused pane. */
 export function resolveTarget(given: Partial<Target> = {}): Target {
@@ -43,10 +38,8 @@ function editsText({ key, target }: KeyboardEvent): boolean {
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  const id = COMMAND_IDS.find((each) => {
-    const { key } = COMMANDS[each];
-    return key !== undefined && isShortcut(event, key, platform);
-  });
+  if (takesShortcuts(event.target)) return;
+  const id = commandPressed(event);
   if (!id || editsText(event)) return;
   event.preventDefault();
   event.stopPropagation();

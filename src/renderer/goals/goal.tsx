@@ -4,7 +4,7 @@ import { visibleText } from '../../shared/inbox.ts';
 import type { Session } from '../../shared/model.ts';
 import { api } from '../host/connection.ts';
 import { GOAL_TONES } from '../sessions/autonomy-badges.tsx';
-import { ErrorNote, Field, LongField } from '../settings/fields.tsx';
+import { Field, FormEnd, LongField } from '../settings/fields.tsx';
 import { useAction } from '../settings/use-action.ts';
 import { closeDialog } from '../ui/overlays.ts';
 import { showError } from '../ui/toasts.tsx';
@@ -87,12 +87,7 @@ function GoalForm({ id }: { id: string }) {
         After each turn Reins runs the command, and prompts the agent again with its output until it succeeds.
         An agent that is still working when the time is up is stopped, and can be resumed.
       </p>
-      <ErrorNote error={error} />
-      <footer>
-        <button type="submit" className="button" data-kind="primary" disabled={busy}>
-          Start
-        </button>
-      </footer>
+      <FormEnd action={{ busy, error }} label="Start" />
     </form>
   );
 }

@@ -58,7 +58,7 @@ export function sessionsOf(host: Host, projectId: string): Session[] {
 }
 
 /** None once the parent has been removed. */
-export function parentOf(host: Host, { parentId }: Session): Session | undefined {
+function parentOf(host: Host, { parentId }: Session): Session | undefined {
   return parentId === null ? undefined : host.sessions.get(parentId);
 }
 

@@ -9,7 +9,7 @@ const ROW_HEIGHT = 58;
 const STEP = 12;
 export const WINDOW = 4 * STEP;
 
-export interface Rows {
+interface Rows {
   items: InboxItem[];
   /** The place of the first of them in the whole list. */
   offset: number;

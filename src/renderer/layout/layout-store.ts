@@ -3,7 +3,7 @@ import type { Layout } from '../../shared/layout.ts';
 import { api, connection } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
 import { focusPane } from '../ui/focus.ts';
-import { narrowScreen } from '../ui/media.ts';
+import { narrowScreen, smallWindow } from '../ui/media.ts';
 import { showError } from '../ui/toasts.tsx';
 import { MAX_PANES, type Pane, panesOf, removePane, type Split, showInPane, splitPane } from './tree.ts';
 
@@ -112,12 +112,19 @@ export function closePane(paneId: string): void {
   });
 }
 
-/** These share one place, so opening one closes the others. */
+let sidebarMadeWay = false;
+
+/** These share one place, so opening one closes the others. In a small window, the sidebar makes way meanwhile. */
 export function setSidePanel(
   panel: 'changesOpen' | 'checksOpen' | 'assistantOpen',
   isOpen = !useLayout.getState()[panel],
 ): void {
-  useLayout.setState({ changesOpen: false, checksOpen: false, assistantOpen: false, [panel]: isOpen });
+  const wantsSidebar = useLayout.getState().sidebarOpen || sidebarMadeWay;
+  sidebarMadeWay = wantsSidebar && isOpen && smallWindow.matches;
+  useLayout.setState({
+    ...{ changesOpen: false, checksOpen: false, assistantOpen: false, [panel]: isOpen },
+    sidebarOpen: wantsSidebar && !sidebarMadeWay,
+  });
   if (panel !== 'assistantOpen' || !isOpen) focusPane();
 }
 

@@ -1,7 +1,7 @@
 import type { Session } from '../../shared/model.ts';
 import { parseInterval } from '../../shared/schedules.ts';
 import { api } from '../host/connection.ts';
-import { ErrorNote, Field, LongField } from '../settings/fields.tsx';
+import { Field, FormEnd, LongField } from '../settings/fields.tsx';
 import { useAction } from '../settings/use-action.ts';
 import { openDialog } from '../ui/overlays.ts';
 import { clearDraft, fieldOf, useDraft } from './draft.ts';
@@ -27,12 +27,7 @@ export function LoopForm({ session }: { session: Session }) {
       <p className="note">
         It goes to “{session.title}” whenever the last one has been answered, also with the window closed.
       </p>
-      <ErrorNote error={error} />
-      <footer>
-        <button type="submit" className="button" data-kind="primary" disabled={busy}>
-          Start
-        </button>
-      </footer>
+      <FormEnd action={{ busy, error }} label="Start" />
     </form>
   );
 }

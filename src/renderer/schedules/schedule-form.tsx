@@ -4,7 +4,7 @@ import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { useUnattended } from '../harnesses/unattended.tsx';
 import { api } from '../host/connection.ts';
 import { agreeing } from '../sessions/actions.ts';
-import { ErrorNote, Field, LongField } from '../settings/fields.tsx';
+import { Field, FormEnd, LongField } from '../settings/fields.tsx';
 import { useAction } from '../settings/use-action.ts';
 import { Select } from '../ui/select.tsx';
 import { clearDraft, fieldOf, useDraft } from './draft.ts';
@@ -66,15 +66,7 @@ export function ScheduleForm({ onDone }: { onDone(): void }) {
           Worktree
         </button>
       </div>
-      <ErrorNote error={error} />
-      <footer>
-        <button type="button" className="button" onClick={onDone}>
-          Cancel
-        </button>
-        <button type="submit" className="button" data-kind="primary" disabled={busy || !starter}>
-          Add
-        </button>
-      </footer>
+      <FormEnd action={{ busy, error }} label="Add" disabled={!starter} onCancel={onDone} />
     </form>
   );
 }

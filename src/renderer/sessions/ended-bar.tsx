@@ -1,5 +1,5 @@
 import type { Session, SessionEnd } from '../../shared/model.ts';
-import { shortcutOf } from '../commands/run.ts';
+import { useShortcut } from '../commands/shortcuts.ts';
 import { harnessOf, useHost } from '../host/host-store.ts';
 import { showError } from '../ui/toasts.tsx';
 import { removeSession, resumeSession, useResuming } from './actions.ts';
@@ -7,6 +7,7 @@ import { removeSession, resumeSession, useResuming } from './actions.ts';
 export function EndedBar({ session, end }: { session: Session; end: SessionEnd }) {
   const resumable = useHost((host) => harnessOf(host, session)?.capabilities.includes('resume'));
   const busy = useResuming((resuming) => resuming.ids.includes(session.id));
+  const shortcut = useShortcut('resume');
   return (
     <footer className="ended-bar" data-reason={end.reason}>
       <p role="status">{end.message}</p>
@@ -19,7 +20,7 @@ export function EndedBar({ session, end }: { session: Session; end: SessionEnd }
           className="button"
           data-kind="primary"
           disabled={busy}
-          title={shortcutOf('resume')}
+          title={shortcut}
           onClick={() => resumeSession(session).catch(showError)}
         >
           {resumable ? 'Resume' : 'Restart'}

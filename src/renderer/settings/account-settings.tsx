@@ -8,7 +8,7 @@ import { useHost } from '../host/host-store.ts';
 import { confirmDanger } from '../ui/overlays.ts';
 import { Select } from '../ui/select.tsx';
 import { showError } from '../ui/toasts.tsx';
-import { ErrorNote, Field, Row, saveSetting } from './fields.tsx';
+import { Field, FormEnd, Row, saveSetting } from './fields.tsx';
 import { useKeychainProblem } from './keychain-status.tsx';
 import { useAction } from './use-action.ts';
 
@@ -130,15 +130,11 @@ function AccountForm({ harness, done }: { harness: Harness; done(): void }) {
           There is no keychain to store a key in. Name a variable that your shell’s profile sets.
         </p>
       )}
-      <ErrorNote error={error} />
-      <footer>
-        <button type="button" className="button" onClick={done}>
-          Cancel
-        </button>
-        <button type="submit" className="button" data-kind="primary" disabled={busy}>
-          {busy ? 'Saving…' : Object.hasOwn(accounts ?? {}, form.name) ? 'Replace' : 'Save'}
-        </button>
-      </footer>
+      <FormEnd
+        action={{ busy, error }}
+        label={busy ? 'Saving…' : Object.hasOwn(accounts ?? {}, form.name) ? 'Replace' : 'Save'}
+        onCancel={done}
+      />
     </form>
   );
 }

@@ -9,7 +9,7 @@ import { api } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
 import { useAnswer } from '../host/use-answer.ts';
 import { Select } from '../ui/select.tsx';
-import { ErrorNote, Field, Row, SwitchRow, saveSetting, TextRow } from './fields.tsx';
+import { Field, FormEnd, Row, SwitchRow, saveSetting, TextRow } from './fields.tsx';
 import { useAction } from './use-action.ts';
 
 export function AssistantSettings() {
@@ -95,12 +95,7 @@ function ModelForm({ provider }: { provider: AssistantProvider }) {
         {...field('key')}
       />
       <Field label="Or the variable that holds it" placeholder="MY_API_KEY" {...field('keyEnv')} />
-      <ErrorNote error={error} />
-      <footer>
-        <button type="submit" className="button" data-kind="primary" disabled={busy || isSaved}>
-          {isSaved ? 'Saved' : 'Save'}
-        </button>
-      </footer>
+      <FormEnd action={{ busy, error }} label={isSaved ? 'Saved' : 'Save'} disabled={isSaved} />
     </form>
   );
 }

@@ -144,3 +144,30 @@ export function ErrorNote({ error }: { error: string | undefined }) {
     </p>
   );
 }
+
+interface FormEndProps {
+  action: { busy: boolean; error: string | undefined };
+  label: string;
+  /** There is nothing to send. */
+  disabled?: boolean;
+  onCancel?(): void;
+}
+
+/** A form's error and buttons. */
+export function FormEnd({ action: { busy, error }, label, disabled, onCancel }: FormEndProps) {
+  return (
+    <>
+      <ErrorNote error={error} />
+      <footer>
+        {onCancel && (
+          <button type="button" className="button" onClick={onCancel}>
+            Cancel
+          </button>
+        )}
+        <button type="submit" className="button" data-kind="primary" disabled={busy || disabled}>
+          {label}
+        </button>
+      </footer>
+    </>
+  );
+}

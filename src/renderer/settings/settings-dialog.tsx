@@ -10,8 +10,6 @@ import {
 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect } from 'react';
-import { shortcutOf } from '../commands/run.ts';
-import { COMMAND_IDS, COMMANDS } from '../commands/table.ts';
 import { HarnessIcon } from '../harnesses/harness-icon.tsx';
 import { isDesktop } from '../host/connection.ts';
 import { useHost } from '../host/host-store.ts';
@@ -24,6 +22,7 @@ import { HarnessesPage } from './harnesses-page.tsx';
 import { PackSettings } from './pack-settings.tsx';
 import { FIRST_PAGE, useSettingsPage } from './page.ts';
 import { PersonaSettings } from './persona-settings.tsx';
+import { ShortcutSettings } from './shortcut-settings.tsx';
 import { WebSettings } from './web-settings.tsx';
 import './settings.css';
 
@@ -49,6 +48,7 @@ export function SettingsDialog() {
       icon: <SlidersHorizontal aria-hidden />,
       content: <GeneralSettings />,
     },
+    { id: 'shortcuts', label: 'Shortcuts', icon: <Keyboard aria-hidden />, content: <ShortcutSettings /> },
     { id: 'personas', label: 'Personas', icon: <UserRound aria-hidden />, content: <PersonaSettings /> },
     { id: 'assistant', label: 'Assistant', icon: <Sparkles aria-hidden />, content: <AssistantSettings /> },
     { id: 'packs', label: 'Packs', icon: <Package aria-hidden />, content: <PackSettings /> },
@@ -71,7 +71,6 @@ export function SettingsDialog() {
       icon: <HarnessIcon harness={harness} />,
       content: <HarnessSettings harness={harness} />,
     })),
-    { id: 'shortcuts', label: 'Shortcuts', icon: <Keyboard aria-hidden />, content: <Shortcuts /> },
   ];
 
   return (
@@ -112,20 +111,5 @@ export function SettingsDialog() {
         ))}
       </Tabs.Root>
     </Dialog>
-  );
-}
-
-function Shortcuts() {
-  return (
-    <dl className="shortcuts">
-      {COMMAND_IDS.filter(shortcutOf).map((id) => (
-        <div key={id}>
-          <dt>{COMMANDS[id].title}</dt>
-          <dd>
-            <kbd>{shortcutOf(id)}</kbd>
-          </dd>
-        </div>
-      ))}
-    </dl>
   );
 }

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { leaveOverlay } from './focus.ts';
+import { leaveOverlay, takesShortcuts } from './focus.ts';
 import { closeDialog } from './overlays.ts';
 
 interface Props {
@@ -18,6 +18,14 @@ function close(): void {
   closeDialog();
 }
 
+/** While a screen's content loads, the first control is Close, which an Enter typed ahead would press. */
+function spareCloseButton(event: Event): void {
+  const dialog = event.target as HTMLElement;
+  if (!dialog.querySelector('button, input, textarea')?.matches('.dialog-close')) return;
+  event.preventDefault();
+  dialog.focus();
+}
+
 export function Dialog({ title, className, bare, children }: Props) {
   return (
     <Radix.Root open onOpenChange={close}>
@@ -26,7 +34,11 @@ export function Dialog({ title, className, bare, children }: Props) {
         <Radix.Content
           className={`dialog ${className}`}
           aria-describedby={undefined}
+          onOpenAutoFocus={spareCloseButton}
           onCloseAutoFocus={leaveOverlay}
+          onEscapeKeyDown={(event) => {
+            if (takesShortcuts(event.target)) event.preventDefault();
+          }}
           onInteractOutside={(event) => {
             if (event.target instanceof Element && event.target.closest('.toasts')) event.preventDefault();
           }}

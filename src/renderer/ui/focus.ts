@@ -40,3 +40,7 @@ export function leavePicker(event: Event): void {
 export function isComposing({ nativeEvent }: { nativeEvent: KeyboardEvent }): boolean {
   return nativeEvent.isComposing || nativeEvent.keyCode === 229;
 }
+
+/** A control that is recording a shortcut gets every key, Escape too. */
+export const takesShortcuts = (target: EventTarget | null) =>
+  target instanceof Element && target.matches('[data-takes-shortcuts]');

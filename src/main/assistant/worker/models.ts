@@ -1,5 +1,6 @@
 import { type AssistantMessage, InMemoryCredentialStore } from '@earendil-works/pi-ai';
 import { ModelRuntime } from '@earendil-works/pi-coding-agent';
+import { UNKNOWN_MODEL } from '@reins/harness-sdk';
 import { ASSISTANT_PROVIDERS, type AssistantProvider } from '../../../shared/assistant.ts';
 import { ReinsError } from '../../../shared/errors.ts';
 import type { ModelChoice } from '../protocol.ts';
@@ -10,11 +11,6 @@ const APIS = {
   openai: 'openai-responses',
   compatible: 'openai-completions',
 } as const;
-/** For a model that the catalogue does not know. */
-const UNKNOWN_MODEL = {
-  ...{ reasoning: false, input: ['text' as const], contextWindow: 128_000, maxTokens: 8192 },
-  cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
-};
 
 /** It reads none of the user's logins or models, and asks no server for its catalogue. */
 const emptyRuntime = () =>

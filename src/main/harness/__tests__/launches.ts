@@ -4,7 +4,7 @@ import { forwarder } from '../../callbacks/forwarder.ts';
 import { planLaunch } from '../../launch/plan.ts';
 import { launchPolicy } from '../../launch/policy.ts';
 
-export const NEW_ID = '11111111-1111-4111-8111-111111111111';
+const NEW_ID = '11111111-1111-4111-8111-111111111111';
 export const OLD_ID = '22222222-2222-4222-8222-222222222222';
 
 export const TARGET = {

@@ -6,8 +6,12 @@ export interface Settings {
   readonly hooks?: Readonly<Record<'session' | 'prompt' | 'permission' | 'edit' | 'stop', string>>;
   readonly mcp?: McpEndpoint;
   readonly guidance?: string;
-  readonly model?: string;
-  readonly account?: { readonly provider: string; readonly keyEnv?: string; readonly baseUrl?: string };
+  readonly account?: {
+    readonly provider: string;
+    readonly keyEnv?: string;
+    readonly baseUrl?: string;
+    readonly models?: readonly JsonObject[];
+  };
 }
 
 interface Context {
@@ -34,7 +38,7 @@ interface Pi {
 }
 
 /** Runs inside Pi. Its source is written out as it stands, so it may use nothing from outside its own body. */
-export function extension(pi: Pi, { policy, hooks, mcp, guidance, model, account }: Settings): void {
+export function extension(pi: Pi, { policy, hooks, mcp, guidance, account }: Settings): void {
   const { execFile, spawnSync } = process.getBuiltinModule('node:child_process');
   const { lstatSync, realpathSync } = process.getBuiltinModule('node:fs');
   const paths = process.getBuiltinModule('node:path');
@@ -97,14 +101,11 @@ export function extension(pi: Pi, { policy, hooks, mcp, guidance, model, account
   }
 
   if (account) {
-    const { provider, keyEnv, baseUrl } = account;
+    const { provider, keyEnv, baseUrl, models } = account;
     const key = keyEnv && process.env[keyEnv];
-    // Pi has no provider of this name, and so no model for it. A local server wants no key, but Pi does.
-    const id = provider === 'compatible' && model?.slice(provider.length + 1);
-    const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-    const limits = { reasoning: false, input: ['text'], contextWindow: 128_000, maxTokens: 8192, cost };
     pi.registerProvider(provider, {
-      ...(id && { api: 'openai-completions', apiKey: 'none', models: [{ id, name: id, ...limits }] }),
+      // A local server wants no key, but Pi does.
+      ...(models && { api: 'openai-completions', apiKey: 'none', models }),
       ...(key && { apiKey: `$${keyEnv}` }),
       ...(baseUrl && { baseUrl }),
     });

@@ -1,4 +1,12 @@
-import { accountProvider, filePath, json, mergeObjects, type Provider } from '@reins/harness-sdk';
+import {
+  accountProvider,
+  filePath,
+  type JsonObject,
+  json,
+  mergeObjects,
+  type Provider,
+  UNKNOWN_MODEL,
+} from '@reins/harness-sdk';
 import { extension } from './extension.ts';
 import { literal } from './literal.ts';
 
@@ -7,6 +15,14 @@ export const KEY_ENV = 'PI_ACCOUNT_KEY';
 const MODULE = `import settings from './settings.json' with { type: 'json' };
 export default (pi) => (${extension})(pi, settings);
 `;
+
+function accountFor(model: unknown): JsonObject {
+  const provider = accountProvider('Pi', model);
+  if (provider !== 'compatible') return { provider };
+  // Pi has no provider of this name, and so no model for it.
+  const id = String(model).slice(provider.length + 1);
+  return { provider, models: [{ id, name: id, ...UNKNOWN_MODEL }] };
+}
 
 /** `config` collects the settings of one extension, which does all that Pi has no flag for. */
 export const provider: Provider = {
@@ -48,9 +64,7 @@ export const provider: Provider = {
     files: {
       'reins.mjs': MODULE,
       'settings.json': json(
-        settings.account
-          ? mergeObjects(settings, { account: { provider: accountProvider('Pi', settings.model) } })
-          : settings,
+        settings.account ? mergeObjects(settings, { account: accountFor(settings.model) }) : settings,
       ),
     },
   }),

@@ -5,7 +5,7 @@ import { createZstdDecompress } from 'node:zlib';
 import { isJsonObject, type JsonObject } from '@reins/harness-sdk';
 
 /** Room for a prompt with a few images. A longer line is skipped, so that memory does not depend on the file. */
-export const MAX_LINE_BYTES = 12 * 1024 * 1024;
+const MAX_LINE_BYTES = 12 * 1024 * 1024;
 const BLOCK_BYTES = 256 * 1024;
 const FINGERPRINT_BYTES = 1024;
 const HEAD_BYTES = 400;

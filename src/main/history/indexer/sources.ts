@@ -14,7 +14,7 @@ export const openTheirs = (path: string) =>
   new DatabaseSync(path, { readOnly: true, timeout: BUSY_LIMIT_MS });
 
 /** Called between steps, with the bytes read. It lets questions in, and has `save` run if it wants to commit. */
-export type Pause = (bytes: number, save: () => void) => Promise<void> | undefined;
+type Pause = (bytes: number, save: () => void) => Promise<void> | undefined;
 
 /** One conversation as it is on disk now. */
 export interface Source {

@@ -1,9 +1,13 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeShortcut, isShortcut } from '../keys.ts';
+import { chordProblem } from '../../../shared/chords.ts';
+import { defaultChord, describeChord, isShortcut, pressedChord } from '../keys.ts';
 
 const linux = { mac: false, browser: false };
 const mac = { mac: true, browser: false };
 const browser = { mac: false, browser: true };
+
+const describeShortcut = (key, platform) => describeChord(defaultChord(key, platform), platform);
 
 const press = (key, code, ...held) => ({
   key,
@@ -43,4 +47,32 @@ test('zoom goes by the character, and leaves Ctrl+_ to programs', () => {
   expect(isShortcut(press('-', 'Minus', 'ctrl'), '-', linux)).toBe(true);
   expect(isShortcut(press('_', 'Minus', 'ctrl', 'shift'), '-', linux)).toBe(false);
   expect(describeShortcut('0', linux)).toBe('Ctrl+0');
+});
+
+test('whatever is pressed with Alt makes a chord that the settings take, and that of a default only if it is one', async () => {
+  const code = fc.constantFrom(
+    'KeyK',
+    'Comma',
+    'Backslash',
+    'BracketLeft',
+    'ArrowUp',
+    'Digit7',
+    'F5',
+    'Minus',
+  );
+  const held = fc.subarray(['ctrl', 'shift', 'meta', 'alt']);
+  const property = fc.property(code, held, fc.constantFrom(linux, mac, browser), (code, held, platform) => {
+    expect(chordProblem(pressedChord(press('?', code, 'alt', ...held)))).toBeUndefined();
+    const [event, key] = [press('?', code, ...held), code.replace('Key', '')];
+    expect(pressedChord(event) === defaultChord(key, platform)).toBe(isShortcut(event, key, platform));
+  });
+  await fc.assert(property, { seed: 4, numRuns: 500 });
+});
+
+test.each([
+  ['Shift+K', 'needs Ctrl'],
+  ['Alt+Ctrl+K', 'in the order'],
+  ['Ctrl+Shift+C', 'belongs to the terminal'],
+])('%s cannot be a shortcut', (chord, why) => {
+  expect(chordProblem(chord)).toContain(why);
 });
