@@ -36,8 +36,6 @@ electronFuses:
 mac:
   category: public.app-category.developer-tools
   target: { target: dmg, arch: [arm64, x64] }
-  entitlements: resources/entitlements.plist
-  entitlementsInherit: resources/entitlements.plist
 
 linux:
   category: Development

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { assistantOptions, bundleOptions, ENTRIES } from './bundles.mjs';
 import { ROOT } from './command.mjs';
+import { writeLicenses } from './licenses.mjs';
 
 const PARTS = [...Object.keys(ENTRIES), 'assistant', 'renderer'];
 const parts = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
@@ -22,8 +23,9 @@ async function buildRenderer() {
 const bundle = (options) => build(options).catch(() => process.exit(1));
 
 const bundles = parts.filter((part) => part in ENTRIES);
-await Promise.all([
-  bundles.length > 0 && bundle(bundleOptions(bundles)),
+const [{ metafile }] = await Promise.all([
+  bundles.length > 0 && bundle({ ...bundleOptions(bundles), metafile: true }),
   parts.includes('assistant') && bundle(assistantOptions()),
   parts.includes('renderer') && buildRenderer(),
 ]);
+if (parts === PARTS) writeLicenses(metafile);

@@ -126,7 +126,8 @@ const TASKS = {
     await build();
     const standIn = [`-c.electronDist=${standInFolder(ROOT)}`, `-c.electronVersion=${STAND_IN.version}`];
     const useStandIn = acceptsStandIn(process.env) && !downloadedElectron(ROOT);
-    await run(['electron-builder', '--publish=never', ...(useStandIn ? standIn : []), ...args]);
+    const targets = args.some((arg) => /^--(linux|mac|win)$/.test(arg)) ? [] : ['--dir'];
+    await run(['electron-builder', ...targets, '--publish=never', ...(useStandIn ? standIn : []), ...args]);
   },
 };
 

@@ -4,8 +4,11 @@ export interface Place {
   path: string;
 }
 
+const WINDOWS_PATH = /^[a-z]:\\/i;
+
 /** Reads `host:path` as scp does: a colon before any slash makes it remote, and brackets hold an IPv6 address. */
 export function parseAddress(address: string): Place {
+  if (WINDOWS_PATH.test(address)) return { host: null, path: address };
   const [, host, path] = /^((?:[^/:[]*\[[^/\]]+\])|[^/:]+):(.*)$/s.exec(address) ?? [];
   return host === undefined || path === undefined ? { host: null, path: address } : { host, path };
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { readJsonLines, sendJsonLine } from '../system/json-lines.ts';
+import { addressToListenOn } from '../system/socket-address.ts';
 import type { Connect } from './connection.ts';
 
 /** A client that has stopped reading is dropped once this much waits for it. */
@@ -18,7 +19,7 @@ export async function listenForCommands(path: string, connect: Connect): Promise
     socket.on('error', () => {}).on('close', connection.close);
   });
   rmSync(path, { force: true });
-  await once(server.listen(path), 'listening');
+  await once(server.listen(addressToListenOn(path)), 'listening');
   chmodSync(path, 0o600);
   return server;
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReinsError } from '../../shared/errors.ts';
+import { IS_WINDOWS } from '../system/platform.ts';
 import { type Env, outsideAnySession } from '../system/session-env.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
@@ -33,7 +34,7 @@ export function hostCommand(...args: string[]): Command {
 /** Hands this terminal to another program, and ends as it does. */
 export function becomeProcess({ command, args, env: added }: Command): void {
   const env = { ...outsideAnySession(process.env), ...added };
-  if (process.platform !== 'win32') process.execve?.(command, [command, ...args], env);
+  if (!IS_WINDOWS) process.execve?.(command, [command, ...args], env);
   const child = spawn(command, args, { env, stdio: 'inherit' });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
   child.on('exit', (code) => process.exit(code ?? 1));

@@ -4,17 +4,17 @@ import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { ReinsError } from '../../shared/errors.ts';
 import { quoteWord } from '../../shared/shell-words.ts';
+import { IS_WINDOWS } from '../system/platform.ts';
 
 const MARK = 'Written by Reins, which keeps it up to date.';
-const isWindows = process.platform === 'win32';
 /** Neither needs an administrator, and Windows has the first on every user's PATH. */
-const PATH = isWindows
+const PATH = IS_WINDOWS
   ? join(process.env.LOCALAPPDATA ?? homedir(), 'Microsoft', 'WindowsApps', 'reins.cmd')
   : join(homedir(), '.local/bin/reins');
 
 function script(): string {
   const words = [process.execPath, join(import.meta.dirname, '../../bin/reins')];
-  if (!isWindows)
+  if (!IS_WINDOWS)
     return `#!/bin/sh\n# ${MARK}\nELECTRON_RUN_AS_NODE=1 exec ${words.map(quoteWord).join(' ')} "$@"\n`;
   // cmd does not read a script as UTF-8, and the user's name may not be ASCII.
   const quoted = words.map((word) => `"${word.replace(homedir(), '%USERPROFILE%')}"`).join(' ');

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
+import { IS_WINDOWS } from '../system/platform.ts';
 import { omitEnv } from '../system/session-env.ts';
 import { spawnDetached } from '../system/spawn-detached.ts';
 
@@ -9,8 +10,7 @@ import { spawnDetached } from '../system/spawn-detached.ts';
  * its folder. Either would take the keeper with it, so there the app runs from a copy of itself.
  */
 
-const isWindows = process.platform === 'win32';
-const COPIES = isWindows
+const COPIES = IS_WINDOWS
   ? join(process.env.LOCALAPPDATA ?? homedir(), 'Reins', 'app')
   : join(homedir(), '.local/lib/reins');
 const APP_FOLDER = dirname(process.execPath);
@@ -20,7 +20,7 @@ const EXTENDED_BY_APPIMAGE = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETT
 const isCopy = dirname(APP_FOLDER) === COPIES;
 
 /** A terminal inside some other AppImage passes these variables on too. */
-export const mustRunFromCopy = () => !isCopy && (isWindows || process.env.APPDIR === APP_FOLDER);
+export const mustRunFromCopy = () => !isCopy && (IS_WINDOWS || process.env.APPDIR === APP_FOLDER);
 
 /** Electron otherwise shows an archive as a folder. */
 function onPlainFiles<Result>(work: () => Result): Result {
@@ -51,7 +51,7 @@ function makeCopy(version: string): string {
 /** Every terminal inherits this, and zsh takes ARGV0 for the name of each program that it runs. */
 function withoutAppImage(): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = omitEnv(process.env, SET_BY_APPIMAGE);
-  for (const name of isWindows ? [] : EXTENDED_BY_APPIMAGE) {
+  for (const name of IS_WINDOWS ? [] : EXTENDED_BY_APPIMAGE) {
     const folders = env[name]?.split(delimiter).filter((folder) => folder && !folder.startsWith(APP_FOLDER));
     env[name] = folders?.join(delimiter) || undefined;
   }
@@ -63,7 +63,12 @@ export function startFromCopy(version: string): void {
     onPlainFiles(() => makeCopy(version)),
     basename(process.execPath),
   );
-  spawnDetached(program, process.argv.slice(1), { env: withoutAppImage(), cwd: homedir() }, 'ignore');
+  spawnDetached(
+    program,
+    process.argv.slice(1),
+    { env: withoutAppImage(), cwd: homedir(), windowsHide: false },
+    'ignore',
+  );
 }
 
 /** An old keeper has loaded all that it needs. Windows refuses to rename a copy that is in use, which so stays whole. */

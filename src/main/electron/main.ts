@@ -6,6 +6,7 @@ import type { ApiEvents } from '../../shared/api.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../compose.ts';
 import { locateDataFolder } from '../system/data-folder.ts';
+import { IS_WINDOWS } from '../system/platform.ts';
 import { setUpAppPage } from './app-page.ts';
 import { refreshCommand } from './command-file.ts';
 import { serveIpc } from './ipc.ts';
@@ -29,7 +30,7 @@ addToSwitch('enable-features', ',', 'NetworkServiceInProcess2');
 // The page's young heap, in MB. At its default it keeps 40 MB of garbage while the window is idle.
 addToSwitch('js-flags', ' ', '--max-semi-space-size=2');
 // Windows shows notifications only for the id that the installer's shortcut has.
-if (process.platform === 'win32') app.setAppUserModelId('app.reins.desktop');
+if (IS_WINDOWS) app.setAppUserModelId('app.reins.desktop');
 if (app.isPackaged && mustRunFromCopy()) moveToCopy();
 else if (app.requestSingleInstanceLock()) open();
 else app.exit(0);

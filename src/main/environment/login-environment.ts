@@ -51,7 +51,9 @@ export class LoginEnvironment {
     this.state = { status: 'waiting' };
     this.changed.emit();
     try {
-      this.env = mergeLoginEnv(this.#inherited, await askShell(this.#machine, this.shell, this.#inherited));
+      // Windows gives every program the user's whole environment.
+      if (this.#machine.platform !== 'win32')
+        this.env = mergeLoginEnv(this.#inherited, await askShell(this.#machine, this.shell, this.#inherited));
       this.state = { status: 'ready' };
     } catch (error) {
       const message = `Reins could not read the environment of ${this.shell}${onHost(this.#machine)}: ${messageOf(error)}.`;

@@ -1,3 +1,4 @@
+import { delimiter, isAbsolute } from 'node:path';
 import { ReinsError } from '../../shared/errors.ts';
 import {
   type Machine,
@@ -43,8 +44,8 @@ export async function gitEnv(machine: Machine, added: Env = {}): Promise<Env> {
   const own = Object.entries(machine.login.env).filter(([name]) => !name.startsWith('GIT_'));
   const env: Env = { ...Object.fromEntries(own), ...FIXED, ...added };
   // With a relative entry, the repository could supply the program.
-  const folders = (env.PATH ?? '').split(':').filter((folder) => folder.startsWith('/'));
-  return { ...env, PATH: folders.join(':') || '/usr/bin:/bin' };
+  const folders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  return { ...env, PATH: folders.join(delimiter) || '/usr/bin:/bin' };
 }
 
 /** For a command whose exit code is an answer. It rejects only if git could not start. */

@@ -4,6 +4,7 @@ import { answerCall, type RpcCall } from '../../shared/rpc.ts';
 import { PALETTES } from '../../shared/terminal/palettes.ts';
 import type { Palette } from '../../shared/terminal/stream.ts';
 import { readJsonLines, sendJsonLine } from '../system/json-lines.ts';
+import { IS_WINDOWS } from '../system/platform.ts';
 import type { CallbackRelay } from './callback-relay.ts';
 import { KeptTerminal, type TerminalLaunch } from './kept-terminal.ts';
 import { logFault, tellFaultsTo } from './log.ts';
@@ -12,6 +13,7 @@ import { Pty } from './pty.ts';
 import { RemotePane } from './remote/remote-pane.ts';
 import { TmuxHost } from './remote/tmux-host.ts';
 import { Scheduler } from './scheduler.ts';
+import { WindowsConsole } from './windows-console.ts';
 
 /** How long a new keeper waits for the main that started it. */
 const FIRST_CONNECTION_MS = 15_000;
@@ -94,7 +96,8 @@ export class Keeper {
       setImmediate(() => this.#quitIfDone());
     },
     palette: (palette) => this.#setPalette(palette),
-    spawn: (launch) => this.#keep(launch, (events) => new Pty(launch, events)),
+    spawn: (launch) =>
+      this.#keep(launch, (events) => new (IS_WINDOWS ? WindowsConsole : Pty)(launch, events)),
     follow: (launch) => {
       const { commands, pane, size } = launch;
       const host = this.#hosts.get(commands.control.host) ?? new TmuxHost(commands);
@@ -107,6 +110,7 @@ export class Keeper {
       });
     },
     unfollow: ({ id }) => this.#panes.get(id)?.end(null),
+    closeConsole: ({ id }) => this.#terminals.get(id)?.close(),
     reach: ({ host }) => this.#hosts.get(host)?.reach(),
     facts: ({ id }) => this.#find(id).facts(),
     read: ({ id, all }) => this.#find(id).read(all),

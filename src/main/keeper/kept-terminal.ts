@@ -160,6 +160,10 @@ export class KeptTerminal {
     this.#mirror.setPalette(palette);
   }
 
+  close(): void {
+    this.#program.close?.();
+  }
+
   /** Saves the last screen, for a keeper that is being ended. */
   abandon(): Promise<void> {
     this.#intake.catchUp();

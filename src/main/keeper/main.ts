@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { messageOf } from '../../shared/errors.ts';
+import { addressToListenOn } from '../system/socket-address.ts';
 import { CallbackRelay } from './callback-relay.ts';
 import { Keeper } from './keeper.ts';
 import { logFault } from './log.ts';
@@ -16,7 +17,7 @@ async function start(socketPath: string, generation: string): Promise<void> {
 
   const server = createServer((socket) => keeper.connect(socket));
   const umask = process.umask(PRIVATE_UMASK);
-  server.listen(socketPath);
+  server.listen(addressToListenOn(socketPath));
   // Programs inherit the umask, and must get the user's.
   process.umask(umask);
   await once(server, 'listening');

@@ -14,6 +14,8 @@ export interface Program {
   /** While paused it delivers no output, and the program waits once its buffer is full. */
   setPaused(paused: boolean): void;
   foreground(): 'launched' | 'job';
+  /** Ends every process on the terminal, where main cannot find them by itself. */
+  close?(): void;
 }
 
 export interface ProgramEvents {

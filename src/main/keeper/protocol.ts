@@ -134,6 +134,8 @@ export interface KeeperMethods {
   follow: Method<NewTerminal & { commands: HostCommands; pane: RemotePaneSpec }, TerminalInfo>;
   /** Gives up a pane that is out of reach, as if it had vanished. */
   unfollow: Method<{ id: string }>;
+  /** How a program is stopped on Windows. */
+  closeConsole: Method<{ id: string }>;
   /** The connection to a host is up, so its panes need not wait for their next try. */
   reach: Method<{ host: string }>;
   /** The facts after all output received so far has been parsed. */

@@ -212,6 +212,9 @@ export class Launcher {
     harness,
     installed,
   }: LaunchSpec): Promise<{ preflight?: Json; hooksProblem: string | null }> {
+    // A hook is a POSIX shell that waits on a FIFO.
+    if (installed.machine.platform === 'win32' && harness.provider.hooks)
+      return { hooksProblem: `${harness.label} runs without Reins's hooks on Windows.` };
     try {
       const probe = harness.provider.preflight?.(forwarder);
       return {

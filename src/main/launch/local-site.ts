@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { nativeArgv } from '../machines/windows.ts';
 import type { DataFolder } from '../system/data-folder.ts';
 import type { Site } from './site.ts';
 import type { Staged } from './stage.ts';
@@ -19,7 +20,8 @@ export function localSite(data: DataFolder): Site {
       callback: { url: keeper.callbackUrl },
       remote: null,
     }),
-    start({ record, folder }, keeper, { argv: [file = '', ...args], staged, ...rest }) {
+    start({ record, folder }, keeper, { argv, staged, ...rest }) {
+      const [file = '', ...args] = nativeArgv(argv, rest.env);
       writeStaged(staged);
       return keeper.rpc.call('spawn', { ...rest, id: record.launch.id, file, args, folder: folder.path });
     },

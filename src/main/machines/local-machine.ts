@@ -5,6 +5,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { ReinsError } from '../../shared/errors.ts';
 import { LoginEnvironment } from '../environment/login-environment.ts';
+import { IS_WINDOWS } from '../system/platform.ts';
 import type { Env } from '../system/session-env.ts';
 import { type StartOptions, startProcess } from '../system/start-process.ts';
 import { statIfUsable } from '../system/usable-path.ts';
@@ -17,6 +18,7 @@ import {
   type RunOptions,
   type RunResult,
 } from './machine.ts';
+import { nativeArgv, PROGRAM_SUFFIXES, windowsEnv } from './windows.ts';
 
 function unlessAbsent<Result>(path: string, read: () => Result): Result | undefined {
   try {
@@ -43,7 +45,8 @@ export class LocalMachine implements Machine {
   readonly #env: Env;
   #enclose: ((origin: Origin) => string[]) | undefined;
 
-  constructor(env: Env) {
+  constructor(inherited: Env) {
+    const env = IS_WINDOWS ? windowsEnv(inherited) : inherited;
     this.#env = env;
     this.login = new LoginEnvironment(this, { ...env, SHELL: env.SHELL || userInfo().shell || '/bin/sh' });
   }
@@ -92,7 +95,10 @@ export class LocalMachine implements Machine {
   async findProgram(command: string, searchPath = ''): Promise<Program | undefined> {
     if (isAbsolute(command)) return programAt(command);
     const folders = searchPath.split(delimiter).filter(isAbsolute).values();
-    return folders.map((folder) => programAt(join(folder, command))).find(Boolean);
+    return folders
+      .flatMap((folder) => PROGRAM_SUFFIXES.map((suffix) => join(folder, command + suffix)))
+      .map(programAt)
+      .find(Boolean);
   }
 
   async readFile(path: string, maxBytes: number): Promise<Buffer | undefined> {
@@ -112,6 +118,7 @@ export class LocalMachine implements Machine {
   }
 
   #start(argv: readonly string[], options: StartOptions) {
-    return startProcess(argv, { ...options, cwd: options.cwd ?? this.home, env: options.env ?? this.#env });
+    const env = options.env ?? this.#env;
+    return startProcess(nativeArgv(argv, env, this.#env), { ...options, cwd: options.cwd ?? this.home, env });
   }
 }

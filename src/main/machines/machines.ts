@@ -1,6 +1,7 @@
 import { hostNameProblem } from '../../shared/address.ts';
 import { ReinsError } from '../../shared/errors.ts';
 import { Link } from '../ssh/link.ts';
+import { IS_WINDOWS } from '../system/platform.ts';
 import { Signal } from '../system/signal.ts';
 import type { Machine } from './machine.ts';
 import { RemoteMachine } from './remote-machine.ts';
@@ -37,6 +38,11 @@ export class Machines {
   remote(host: string): RemoteMachine {
     const known = this.#remotes.get(host);
     if (known) return known;
+    if (IS_WINDOWS)
+      throw new ReinsError(
+        'refused',
+        "Remote projects need a shared connection, which Windows's ssh cannot make.",
+      );
     const problem = hostNameProblem(host);
     if (problem) throw new ReinsError('invalid', problem);
     if (this.#remotes.size >= MAX_HOSTS)

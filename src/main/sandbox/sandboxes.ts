@@ -54,6 +54,7 @@ export class Sandboxes {
     const refuse = (why: string) =>
       new ReinsError('refused', `Nothing was started, because there is no sandbox. ${why}`);
     if (host !== null) throw refuse(`Reins has one only on this machine, and not on ${host}.`);
+    if (local.platform === 'win32') throw refuse('Reins has none on Windows.');
     if (this.#works) return;
     await local.login.settled();
     const { code, stderr } = await local.run([...this.#wrapper(this.#common('open-network')), 'true'], {

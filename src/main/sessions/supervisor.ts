@@ -6,6 +6,7 @@ import { DEFAULT_SIZE } from '../launch/launcher.ts';
 import { currentId } from '../status/conversation.ts';
 import type { RemoteLaunch } from '../store/records.ts';
 import type { Log } from '../system/log.ts';
+import { IS_WINDOWS } from '../system/platform.ts';
 import { endProcesses } from '../system/process-tree.ts';
 import { SESSION_ENV } from '../system/session-env.ts';
 import { remoteProcesses } from '../tmux/remote-processes.ts';
@@ -117,7 +118,11 @@ export class Supervisor {
 
   /** Returns the pids that would not die. */
   async #endProcesses(session: Session): Promise<number[]> {
-    const { remote, pid } = session.record.launch;
+    const { id, remote, pid } = session.record.launch;
+    if (IS_WINDOWS) {
+      await session.keeper?.rpc.call('closeConsole', { id });
+      return [];
+    }
     const marker = markerOf(session);
     if (!remote) {
       const spared = [process.pid, ...this.#keepers.pids()];

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ReinsError } from '../../shared/errors.ts';
+import { IS_WINDOWS } from './platform.ts';
 
 /** A socket's whole path must fit in 104 bytes on macOS. This leaves room for the longest name. */
 const MAX_SOCKET_FOLDER_BYTES = 80;
@@ -22,7 +23,7 @@ export interface DataFolder {
 export function locateDataFolder(env: NodeJS.ProcessEnv = process.env): DataFolder {
   const root = resolve(env.REINS_HOME || defaultRoot(env));
   let sockets = join(root, 'run');
-  if (Buffer.byteLength(sockets) > MAX_SOCKET_FOLDER_BYTES) {
+  if (!IS_WINDOWS && Buffer.byteLength(sockets) > MAX_SOCKET_FOLDER_BYTES) {
     // Imported, it would add 4 ms to every command.
     const { createHash } = process.getBuiltinModule('node:crypto');
     // Not TMPDIR, which differs between a desktop launch and a terminal.
@@ -41,6 +42,7 @@ export function locateDataFolder(env: NodeJS.ProcessEnv = process.env): DataFold
 }
 
 function defaultRoot(env: NodeJS.ProcessEnv): string {
+  if (IS_WINDOWS) return join(env.LOCALAPPDATA || homedir(), 'Reins', 'data');
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Reins');
   return join(env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'reins');
 }
@@ -56,6 +58,8 @@ export function prepareDataFolder(data: DataFolder): void {
       `Reins cannot use ${data.root} as its data folder (${code}). Check REINS_HOME.`,
     );
   }
+  // Windows has no such modes, and keeps a user's folders private by default.
+  if (IS_WINDOWS) return;
   const stat = lstatSync(data.sockets);
   if (!stat.isDirectory() || stat.uid !== process.getuid?.() || (stat.mode & 0o077) !== 0) {
     throw new ReinsError('refused', `${data.sockets} must be a folder that you own, with mode 0700.`);

@@ -3,6 +3,7 @@ import { connect, type Socket } from 'node:net';
 import { ReinsError } from '../../shared/errors.ts';
 import { type MethodTable, RpcClient, type RpcMessage } from '../../shared/rpc.ts';
 import { readJsonLines, sendJsonLine } from './json-lines.ts';
+import { addressToConnectTo } from './socket-address.ts';
 
 export interface RpcSocket<Methods extends MethodTable<Methods>, Events> {
   rpc: RpcClient<Methods, Events>;
@@ -14,7 +15,9 @@ export async function connectRpc<Methods extends MethodTable<Methods>, Events>(
   path: string,
   peer: string,
 ): Promise<RpcSocket<Methods, Events> | undefined> {
-  const socket = connect(path);
+  const address = addressToConnectTo(path);
+  if (!address) return undefined;
+  const socket = connect(address);
   try {
     await once(socket, 'connect');
   } catch (error) {

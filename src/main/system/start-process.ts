@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
+import { IS_WINDOWS } from './platform.ts';
 import type { Env } from './session-env.ts';
 import { spawnDetached } from './spawn-detached.ts';
 
@@ -44,7 +45,8 @@ export function startProcess(
   [file = '', ...args]: readonly string[],
   { cwd, env }: StartOptions,
 ): LocalProcess {
-  const child = spawnDetached(file, args, { cwd, env });
+  // On Windows, each child of a detached program would open a console window.
+  const child = spawnDetached(file, args, { cwd, env, detached: !IS_WINDOWS });
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
     stderr = (stderr + chunk).slice(-MAX_STDERR_LENGTH);
@@ -69,7 +71,7 @@ export function startProcess(
     ended: codeAt('close').then((code) => ({ code, stderr })),
     kill() {
       if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-      process.kill(-child.pid, 'SIGKILL');
+      process.kill(IS_WINDOWS ? child.pid : -child.pid, 'SIGKILL');
     },
   };
 }
