@@ -7,6 +7,7 @@ import { ensureElectron, ensureNode, ensurePackages, STAND_IN } from './setup.mj
 import { withoutNpm } from './user-env.mjs';
 
 const LIVE_CLIS = 'test/live-clis';
+const SHORT_SOAK = ['--seed=1', '--sessions=6', '--faults=14'];
 const USER_ENV = withoutNpm(process.env);
 
 /** TypeScript, so it loads only once the Node is new enough. */
@@ -93,6 +94,8 @@ const TASKS = {
       throw new Failure('To choose tests, use "npm run test:node -- …" or "npm run test:e2e -- …".', 2);
     for (const step of [lint, typecheck, build, vitest]) await step();
     await (process.platform === 'linux' ? withInstalls(playwright) : playwright());
+    if (process.env.CI || (process.platform === 'linux' && process.getuid() === 0)) await soak(SHORT_SOAK);
+    else console.error('Skipped the fault run, which needs root on Linux.');
   },
   'test:node': (args) => build().then(() => vitest(args)),
   'test:installs': (args) => withInstalls(() => playwright(['--project=installs', ...args])),

@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect } from 'vitest';
+import { useFakeClock } from '../support/clock.ts';
 import { ROOT } from '../support/paths.ts';
 import { fakeAgent, useOnlyFakeAgent } from './fake-agent/control.ts';
 import { hostApi, test } from './fake-agent/index.ts';
@@ -40,10 +41,14 @@ test('all that the first format stored opens, and takes what came later', async 
 const RELEASES = join(ROOT, 'test/fixtures/data');
 
 /** Copies a release's data folder in, as if this world's user had written it. */
-function inherit({ dataFolder, home }, release) {
+function inherit(world, release) {
+  const { dataFolder, home } = world;
   cpSync(join(RELEASES, release), dataFolder, { recursive: true });
   using database = new DatabaseSync(join(dataFolder, 'reins.db'));
   const oldHome = dirname(database.prepare('SELECT path FROM projects').get().path);
+  // Old turns expire, and schedules come due.
+  const { madeAt } = database.prepare("SELECT max(record ->> 'since') AS madeAt FROM sessions").get();
+  useFakeClock(world)(madeAt - Date.now());
   const columns = database.prepare(
     `SELECT t.name AS owner, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
      WHERE t.type = 'table' AND c.type = 'TEXT'`,

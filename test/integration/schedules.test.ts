@@ -1,18 +1,14 @@
-import { renameSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect } from 'vitest';
+import { useFakeClock } from '../support/clock.ts';
 import { reports } from '../support/inbox.ts';
-import { ROOT } from '../support/paths.ts';
 import { FIRST_COMMIT, shIn } from '../support/worktrees.ts';
 import { useOnlyFakeAgent } from './fake-agent/control.ts';
 import { fakeAgent, killHard, test } from './fake-agent/index.ts';
 
 /** Gives the function that sets the clock of the world's hosts. */
 function fakeClock(world, start) {
-  world.env.NODE_OPTIONS = `--require ${join(ROOT, 'test/support/fake-clock.cjs')}`;
-  world.env.CLOCK_FILE = join(world.home, 'clock');
-  const set = (time) =>
-    renameSync(world.write('next', `${Date.parse(time) - Date.now()}`), world.env.CLOCK_FILE);
+  const setAhead = useFakeClock(world);
+  const set = (time) => setAhead(Date.parse(time) - Date.now());
   set(start);
   return set;
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { cases } from '../support/breadth.ts';
 import { addCheckedProject, checksOf, ESLINT_CHECK } from '../support/checks.ts';
 import { test } from '../support/vitest.ts';
 import { approveUntil, asOrdinaryUser, CLIS, finished } from './agents.ts';
@@ -19,7 +20,7 @@ function stubbornModel({ model, project }) {
   });
 }
 
-test.for(['claude', 'codex', 'opencode', 'pi', 'gemini', 'copilot'])(
+test.for(cases(['claude', 'codex', 'pi', 'copilot'], ['opencode', 'gemini']))(
   '%s gets a finding of ESLint after its edit, and cannot finish until it has fixed it',
   async (cli, { world }) => {
     const { reins, model } = world;

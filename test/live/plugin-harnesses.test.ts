@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { thorough } from '../support/breadth.ts';
 import { API_ERROR, answerTo, ask } from '../support/mock-model/script.ts';
 import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
@@ -159,7 +160,7 @@ test("opencode: neither a role nor a subagent gets past plan, and the user's rul
   expect(existsSync(loaded), "the user's own plugin").toBe(true);
 });
 
-test('opencode: with plugins turned off, the model is offered no tool', async ({ world }) => {
+thorough(test)('opencode: with plugins turned off, the model is offered no tool', async ({ world }) => {
   configureOpenCode(world, { permission: { bash: 'allow' }, agent: { title: { disable: true } } });
   world.env.OPENCODE_PURE = '1';
 

@@ -15,7 +15,7 @@ const PASSING = /^(run|host\.|fake-|history\.db)/;
 const target = join(ROOT, 'test/fixtures/data', manifest.version);
 if (existsSync(target)) throw new Error(`${target} exists, and a release's fixture never changes.`);
 
-const world = await createWorld(tmpdir());
+const world = await createWorld({ parent: tmpdir() });
 const { reins, dataFolder } = world;
 useOnlyFakeAgent(world);
 await addCheckedProject(world, { checkMode: 'observe' });

@@ -18,7 +18,7 @@ if (unknown) throw new Error(`There is no scenario named "${unknown}".`);
 
 for (const scenario of SCENARIOS.filter(({ name }) => names.length === 0 || names.includes(name))) {
   console.log(`--- ${scenario.name}`);
-  const world = await createWorld(NEUTRAL_FOLDER);
+  const world = await createWorld({ parent: NEUTRAL_FOLDER });
   try {
     const text = JSON.stringify(await record(world, scenario));
     const leak = [ROOT, hostname()].find((name) => text.includes(name));

@@ -1,10 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findDesktopRuntime, STAND_IN_SWITCH } from '../../src/main/cli/desktop-runtime.ts';
 import { locateDataFolder } from '../../src/main/system/data-folder.ts';
 import { connectToHost } from '../../src/main/system/host-client.ts';
 import { installRemoteFakeAgent, useOnlyFakeAgent } from '../integration/fake-agent/control.ts';
+import { useFakeClock } from '../support/clock.ts';
 import { ROOT } from '../support/paths.ts';
 import { procFile } from '../support/processes.ts';
 import { startRemote } from '../support/sshd.ts';
@@ -26,11 +27,8 @@ export async function createRig() {
   const remote = await startRemote({ skip }, world);
   installRemoteFakeAgent(remote);
   const journals = [world.write('fake-journal', ''), remote.local(remote.write('fake-journal', ''))];
-  Object.assign(world.env, {
-    SOME_API_KEY: CANARY,
-    CLOCK_FILE: world.write('clock', '0'),
-    NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'test/support/fake-clock.cjs'))}`,
-  });
+  world.env.SOME_API_KEY = CANARY;
+  const setClock = useFakeClock(world);
   const desktop = findDesktopRuntime(ROOT, { ...process.env, [STAND_IN_SWITCH]: '1' });
   skip(desktop.unavailable, desktop.unavailable);
   const commands = {
@@ -63,11 +61,10 @@ export async function createRig() {
       .join('');
 
   return {
-    ...{ world, remote, data, hosts, call, startHost, status, sessions, log },
+    ...{ world, remote, data, hosts, call, startHost, status, sessions, log, setClock },
     dispose: world.dispose,
     /** The world's processes whose command line matches. */
     find: (pattern) => world.pids().filter((pid) => pattern.test(procFile(pid, 'cmdline'))),
-    setClock: (aheadMs) => renameSync(world.write('next-clock', String(aheadMs)), world.env.CLOCK_FILE),
     /** What the agents themselves wrote down. */
     witnessed: () =>
       journals

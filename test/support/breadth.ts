@@ -1,2 +1,9 @@
-/** The cases of a scenario. CI has time for the first ones only; `REINS_TEST_ALL=1` adds the rest. */
-export const cases = (always, rest) => (process.env.REINS_TEST_ALL ? [...always, ...rest] : always);
+/* CI has time for part of the real CLIs' scenarios. `REINS_TEST_ALL=1` adds the rest. */
+
+const isAll = Boolean(process.env.REINS_TEST_ALL);
+
+/** The cases of a scenario. */
+export const cases = (always, rest) => (isAll ? [...always, ...rest] : always);
+
+/** Gives `test` for a scenario that belongs to the rest. */
+export const thorough = (test) => (isAll ? test : () => {});

@@ -3,7 +3,7 @@ import { findDesktopRuntime, hasDisplay, STAND_IN_SWITCH } from '../../src/main/
 import { displayFixture } from './display.ts';
 import { ROOT } from './paths.ts';
 import { findProgram, requires } from './requires.ts';
-import { worldFixture } from './world.ts';
+import { onlyClis, worldFixture } from './world.ts';
 
 export { expect } from '@playwright/test';
 
@@ -12,7 +12,8 @@ export const PHONE = { viewport: { width: 390, height: 780 }, isMobile: true, ha
 
 export const test = base.extend({
   display: [displayFixture, { scope: 'worker', auto: true }],
-  world: worldFixture,
+  // Each new window asks every CLI for its version, which takes the other three five seconds.
+  world: worldFixture({ clis: onlyClis('claude', 'codex', 'pi') }),
 
   /** Opens the built app in the world and gives `{ app, page }`. Call it again after a quit or a kill. */
   openApp: async ({ world }, use, testInfo) => {

@@ -20,13 +20,13 @@ function scratchFolder(parent, prefix) {
  * A user who exists for one test: a home, a git repository that the CLIs trust, a data folder for Reins and a
  * mock model. Nothing of the real user's environment gets in but the display.
  */
-export async function createWorld(parent = WORLDS) {
+export async function createWorld({ parent = WORLDS, clis = LIVE_CLIS } = {}) {
   const home = scratchFolder(parent, 'home-');
   const project = join(home, 'project');
   // Sockets live here, and their paths may not be much longer than 100 bytes.
   const dataFolder = scratchFolder(tmpdir(), 'reins-');
   const model = await startMockModel();
-  const tools = `${LIVE_CLIS}:${dirname(process.execPath)}`;
+  const tools = `${clis}:${dirname(process.execPath)}`;
   const { DISPLAY, XAUTHORITY } = process.env;
   const env = {
     ...(DISPLAY && { DISPLAY }),
@@ -57,6 +57,7 @@ export async function createWorld(parent = WORLDS) {
 
   return {
     home,
+    clis,
     project,
     dataFolder,
     env,
@@ -77,8 +78,20 @@ export async function createWorld(parent = WORLDS) {
 }
 
 /** The `world` fixture, in the form that both Vitest and Playwright take. */
-export async function worldFixture({}, use) {
-  const world = await createWorld();
-  await use(world);
-  await world.dispose();
+export const worldFixture =
+  (options) =>
+  async ({}, use) => {
+    const world = await createWorld(options);
+    // Every world would otherwise compile the same large programs again.
+    world.env.NODE_COMPILE_CACHE = join(ROOT, '.runtime/compiled');
+    await use(world);
+    await world.dispose();
+  };
+
+/** A folder with only these of the real CLIs. */
+export function onlyClis(...names) {
+  const folder = join(ROOT, '.runtime', `clis-${names.join('-')}`);
+  mkdirSync(folder, { recursive: true });
+  execFileSync('ln', ['-sf', ...names.map((name) => join(LIVE_CLIS, name)), folder]);
+  return folder;
 }

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { locateDataFolder } from '../../../src/main/system/data-folder.ts';
 import { connectToHost } from '../../../src/main/system/host-client.ts';
-import { LIVE_CLIS } from '../../support/paths.ts';
 import { until } from '../../support/until.ts';
 
 /** Puts the fake CLI in `~/bin`, which is on no PATH yet. */
@@ -38,7 +37,7 @@ export const hostApi = async (world) => (await connectToHost(locateDataFolder(wo
 export function useOnlyFakeAgent(world) {
   installFakeAgent(world);
   world.write('.profile', 'PATH="$HOME/bin:/usr/bin:/bin"\n');
-  world.env.PATH = `${world.home}/bin:${world.env.PATH.replace(`${LIVE_CLIS}:`, '')}`;
+  world.env.PATH = `${world.home}/bin:${world.env.PATH.replace(`${world.clis}:`, '')}`;
 }
 
 export function installRemoteFakeAgent(remote) {
