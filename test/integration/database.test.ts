@@ -16,6 +16,7 @@ const spoilTable = (table) => (path) => {
 
 test.for([
   ['its header', (path) => readFileSync(path).fill('garbage', 0, PAGE), ''],
+  ['all of it', () => Buffer.alloc(0), ''],
   ['the table of sessions', spoilTable('sessions'), 'Later'],
   ['the table of projects', spoilTable('projects'), 'Later'],
 ])(

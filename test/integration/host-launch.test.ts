@@ -210,7 +210,10 @@ test('stopping a session ends every process it started, and no other', async ({ 
     pid: null,
     end: { reason: 'stopped' },
   });
-  expect(readdirSync(join(world.dataFolder, 'sessions', doomed))).toEqual(['terminal.json.gz']);
+  expect(readdirSync(join(world.dataFolder, 'sessions', doomed))).toEqual([
+    'record.json',
+    'terminal.json.gz',
+  ]);
   expect(await reins.read(doomed)).toContain('ready-2');
 
   await reins('rm', doomed);

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
 import type { DataFolder } from '../system/data-folder.ts';
@@ -11,7 +11,9 @@ const SIDE_FILES = ['-wal', '-shm'];
 
 type Row = Record<string, SQLOutputValue>;
 
-function isDamaged(path: string): boolean {
+function isDamaged({ database: path, sessions }: DataFolder): boolean {
+  // SQLite takes an emptied file for a new database.
+  if (statSync(path).size === 0) return spareRecords(sessions).length > 0;
   try {
     using database = readDatabase(path);
     return database.prepare('PRAGMA quick_check(1)').get()?.quick_check !== 'ok';
@@ -86,7 +88,7 @@ function replaceDamaged(data: DataFolder): void {
  * Returns what to tell the user, for as long as such a file is there.
  */
 export function recoverDatabase(data: DataFolder): string | null {
-  if (existsSync(data.database) && isDamaged(data.database)) replaceDamaged(data);
+  if (existsSync(data.database) && isDamaged(data)) replaceDamaged(data);
   const aside = readdirSync(data.root).findLast((name) => SET_ASIDE.test(name));
   if (!aside) return null;
   return (
