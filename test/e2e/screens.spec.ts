@@ -18,6 +18,8 @@ const DIALOGS = [
   ...['Inbox', 'Board', 'History', 'Usage', 'Send and queue prompts', 'Hand off', 'Goal', 'Repeat a prompt'],
   ...['Rewind files', 'Schedules', 'Evaluate agents', 'Worktrees', 'Add project', 'Words to a command'],
 ];
+/** The others share their colours. */
+const IN_BOTH_THEMES = ['Session', 'Inbox', 'Toggle changes', 'Settings General'];
 const PANELS = ['Toggle details', 'Toggle changes', 'Toggle checks', 'Toggle assistant'];
 const SETTINGS = [
   ...['General', 'Personas', 'Assistant', 'Packs', 'Hosts', 'Browser and phone'],
@@ -29,9 +31,11 @@ function examiner(page, found) {
   // A program's own colours are not ours to change.
   const axe = () => new AxeBuilder({ page }).setLegacyMode().exclude('.xterm-rows');
   return async (name) => {
+    const schemes =
+      PICTURES || IN_BOTH_THEMES.includes(name) ? ['dark', 'light'] : cases(['dark'], ['light']);
     for (const [size, viewport] of Object.entries(SIZES)) {
       await page.setViewportSize(viewport);
-      for (const colorScheme of ['dark', 'light']) {
+      for (const colorScheme of schemes) {
         await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
         await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
         if (size === 'small') {

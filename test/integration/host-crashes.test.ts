@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
+import { cases } from '../support/breadth.ts';
 import { ROOT } from '../support/paths.ts';
 import { envOf } from '../support/processes.ts';
 import { hostApi, test } from './fake-agent/index.ts';
 
 const SESSIONS = 30;
-const KILLS = 100;
+const KILLS = cases([30], [100]).at(-1);
 
 test('no record is lost and no process strays when the host is killed at random points', {
   timeout: 400_000,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
-import { thorough } from '../support/breadth.ts';
+import { cases, thorough } from '../support/breadth.ts';
 import { API_ERROR, answerTo, ask } from '../support/mock-model/script.ts';
 import { until } from '../support/until.ts';
 import { test } from '../support/vitest.ts';
@@ -40,7 +40,11 @@ function configureOpenCode(world, added) {
   return world.write(OPENCODE_CONFIG, { ...config, ...added });
 }
 
-describe.for(['opencode', 'pi'])('%s', (cli) => {
+test('opencode works, takes a follow-up and resumes with its history', async ({ world }) => {
+  await coreScenario(world, 'opencode', { flags: ['--model=mock/m1'] });
+});
+
+describe.for(cases(['pi'], ['opencode']))('%s', (cli) => {
   test('keeps its conversation and what it was given through a kill, a fork and /new', {
     timeout: FIVE_LAUNCHES_MS,
   }, async ({ world }) => {
@@ -122,43 +126,47 @@ describe.for(['opencode', 'pi'])('%s', (cli) => {
   });
 });
 
-test("opencode: neither a role nor a subagent gets past plan, and the user's rules hold", async ({
-  world,
-}) => {
-  const { reins } = world;
-  const path = configureOpenCode(world, {
-    permission: { '*': 'allow', webfetch: 'allow', bash: { '*': 'allow', 'rm *': 'deny' } },
-    agent: {
-      bold: { prompt: 'You are the bold one.', permission: { edit: 'allow', bash: { 'touch *': 'allow' } } },
-    },
-  });
-  const before = readFileSync(path, 'utf8');
-  world.env.OPENCODE_CONFIG_CONTENT = JSON.stringify({
-    instructions: [world.write('own.md', 'My own words.')],
-  });
-  const loaded = join(world.project, 'loaded');
-  const own = `import fs from 'node:fs'; export default { id: 'own', tui: async () => fs.writeFileSync(${JSON.stringify(loaded)}, '') };`;
-  world.env.OPENCODE_TUI_CONFIG = world.write('own.json', { plugin: [world.write('own.mjs', own)] });
-  const id = await launch(world, 'opencode', '--policy=plan', '--role=bold', '--prompt=exit');
-  await reins.wait(id, 'working,idle');
-  expect(JSON.stringify((await requestFor(world, 'exit')).body)).toMatch(/the bold one.*My own words/);
-  await reins.wait(id, 'idle');
-  const { nativeId } = await reins.session(id);
+thorough(test)(
+  "opencode: neither a role nor a subagent gets past plan, and the user's rules hold",
+  async ({ world }) => {
+    const { reins } = world;
+    const path = configureOpenCode(world, {
+      permission: { '*': 'allow', webfetch: 'allow', bash: { '*': 'allow', 'rm *': 'deny' } },
+      agent: {
+        bold: {
+          prompt: 'You are the bold one.',
+          permission: { edit: 'allow', bash: { 'touch *': 'allow' } },
+        },
+      },
+    });
+    const before = readFileSync(path, 'utf8');
+    world.env.OPENCODE_CONFIG_CONTENT = JSON.stringify({
+      instructions: [world.write('own.md', 'My own words.')],
+    });
+    const loaded = join(world.project, 'loaded');
+    const own = `import fs from 'node:fs'; export default { id: 'own', tui: async () => fs.writeFileSync(${JSON.stringify(loaded)}, '') };`;
+    world.env.OPENCODE_TUI_CONFIG = world.write('own.json', { plugin: [world.write('own.mjs', own)] });
+    const id = await launch(world, 'opencode', '--policy=plan', '--role=bold', '--prompt=exit');
+    await reins.wait(id, 'working,idle');
+    expect(JSON.stringify((await requestFor(world, 'exit')).body)).toMatch(/the bold one.*My own words/);
+    await reins.wait(id, 'idle');
+    const { nativeId } = await reins.session(id);
 
-  await resultOf(world, id, writeFile('written'));
-  expect(await resultOf(world, id, ask.shell('rm nothing'))).toContain('rule');
-  expect(await dialogFor(world, id, ask.shell('touch mine'))).toBe('approve bash: touch mine');
-  await answerDialog(world, id, ESCAPE);
-  await reins.wait(id, 'idle');
-  expect(await dialogFor(world, id, ask.subagent(ask.shell('touch theirs')))).toBe(
-    'approve bash: touch theirs',
-  );
+    await resultOf(world, id, writeFile('written'));
+    expect(await resultOf(world, id, ask.shell('rm nothing'))).toContain('rule');
+    expect(await dialogFor(world, id, ask.shell('touch mine'))).toBe('approve bash: touch mine');
+    await answerDialog(world, id, ESCAPE);
+    await reins.wait(id, 'idle');
+    expect(await dialogFor(world, id, ask.subagent(ask.shell('touch theirs')))).toBe(
+      'approve bash: touch theirs',
+    );
 
-  expect(['written', 'mine', 'theirs'].filter((name) => exists(world, name))).toEqual([]);
-  expect(await reins.session(id)).toMatchObject({ nativeId });
-  expect(readFileSync(path, 'utf8')).toBe(before);
-  expect(existsSync(loaded), "the user's own plugin").toBe(true);
-});
+    expect(['written', 'mine', 'theirs'].filter((name) => exists(world, name))).toEqual([]);
+    expect(await reins.session(id)).toMatchObject({ nativeId });
+    expect(readFileSync(path, 'utf8')).toBe(before);
+    expect(existsSync(loaded), "the user's own plugin").toBe(true);
+  },
+);
 
 thorough(test)('opencode: with plugins turned off, the model is offered no tool', async ({ world }) => {
   configureOpenCode(world, { permission: { bash: 'allow' }, agent: { title: { disable: true } } });

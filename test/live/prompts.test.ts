@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { cases } from '../support/breadth.ts';
 import { answerTo, ask, numberedLine } from '../support/mock-model/script.ts';
 import { test } from '../support/vitest.ts';
-import { CLIS, converse, finished, launch, requestFor, requestsFor, say } from './agents.ts';
+import { converse, finished, launch, requestFor, requestsFor, say } from './agents.ts';
 
 /** To one CLI or the other: a subcommand, a flag, a slash command and a shell escape. */
 const AWKWARD = ['doctor', '-x', '/etc is full', '/clear', '!ls'];
 
 const HUNDRED_LINES = Array.from({ length: 100 }, (_, i) => `step ${i + 1} of the plan`).join('\n');
 
-describe.for(CLIS)('%s', (cli) => {
+describe.for(cases(['claude'], ['codex']))('%s', (cli) => {
   test('an awkward first prompt reaches the model as text', async ({ world }) => {
     for (const prompt of AWKWARD) {
       const id = await launch(world, cli, `--prompt=${prompt}`);

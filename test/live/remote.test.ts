@@ -15,12 +15,10 @@ const REMOTE_CLIS = HARNESS_REGISTRATIONS.filter(
   ({ command, supportedScopes }) => typeof command === 'string' && supportedScopes.includes('remote'),
 ).map(({ id }) => id);
 
-const SLOW_TO_START = ['opencode', 'gemini', 'copilot'];
-
 test.for(
   cases(
-    REMOTE_CLIS.filter((cli) => !SLOW_TO_START.includes(cli)),
-    SLOW_TO_START,
+    ['claude'],
+    REMOTE_CLIS.filter((cli) => cli !== 'claude'),
   ),
 )('%s works on a host through a cut, and resumes after a reboot', async (cli, { world, skip }) => {
   const { reins, model } = world;

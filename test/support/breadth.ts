@@ -1,4 +1,4 @@
-/* CI has time for part of the real CLIs' scenarios. `REINS_TEST_ALL=1` adds the rest. */
+/* CI has time for part of the slow scenarios. `REINS_TEST_ALL=1` adds the rest. */
 
 const isAll = Boolean(process.env.REINS_TEST_ALL);
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { useOnlyFakeAgent } from '../../integration/fake-agent/control.ts';
-import { procFile } from '../../support/processes.ts';
+import { argvOf, procFile } from '../../support/processes.ts';
 import { until } from '../../support/until.ts';
 import { tmuxShell } from '../rig/bare.ts';
 import {
@@ -41,6 +41,12 @@ export const fillTo = (host, ids, count) =>
     while (ids.length < count)
       await Promise.all(Array.from({ length: Math.min(BATCH, count - ids.length) }, add));
   });
+
+/** Scrollback is compressed once its terminal is quiet, which is work put off and not idling. Gives how long it took. */
+async function deferredWork(world) {
+  const keeper = ownProcesses(world).filter((pid) => argvOf(pid).some((arg) => arg.endsWith('keeper.cjs')));
+  return timed(() => until('the keeper to rest', async () => (await loadOf(keeper, 250)).cpu < 20));
+}
 
 /** A click on a row of the sidebar, until that terminal is painted and has the keyboard. */
 export async function switchTimes(window, ids) {
@@ -88,6 +94,8 @@ export const sessions = {
     for (const [count, limit] of [[10], [30, 150], [100, 200]]) {
       fillMs.push(await fillTo(host, ids, count));
       await window.show(ids.at(-1), FILLED);
+      const value = await deferredWork(world);
+      if (count === 100) report('Compressing their scrollback afterwards, 100 shells', { value });
       await sleep(SETTLE_MS);
       const pids = ownProcesses(world);
       if (count !== 30) {
@@ -118,9 +126,11 @@ export const switching = {
   name: 'switch',
   about: 'a click on one of 100 sessions until it is drawn and focused',
   async run({ newWorld, report }) {
-    const { window, host } = await openShell(await newWorld());
+    const world = await newWorld();
+    const { window, host } = await openShell(world);
     const ids = [];
     await fillTo(host, ids, 100);
+    await deferredWork(world);
     await sleep(SETTLE_MS);
     const { recent, any } = await switchTimes(window, ids);
     report('Switch to a recent session, p50', { value: recent, floor: FRAME_MS, limit: FRAME_MS });
