@@ -178,6 +178,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
     const isNeeded = sessions.live().some((session) => needsHost(session) || checks.feedback.blocks(session));
     const handsOver = desktop !== undefined && !stopAll && (isNeeded || schedules.needsHost);
     for (const part of [limits, goals, schedules]) part.close();
+    if (stopAll) await remotes.leftovers.clearAll();
     await keepers.close(stopAll);
     await machines.close(stopAll);
     history.close();

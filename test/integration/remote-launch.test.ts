@@ -156,3 +156,11 @@ test('where forwarding is forbidden the state still works, and the tools say why
     end: { reason: 'failed', message: 'Claude Code exited with code 3 before it was ready: no licence' },
   });
 });
+
+test('stopping all and quitting leaves nothing on a host', async ({ world, skip, expect }) => {
+  const host = await remoteHost({ skip, expect }, world);
+  const ids = await Promise.all(Array.from({ length: 8 }, () => host.launch('shell')));
+  for (const id of ids) await host.becomes(id, { state: 'idle' });
+  await world.reins('quit', '--stop-all');
+  await expect.poll(host.leftovers).toBe('');
+});

@@ -86,6 +86,10 @@ export async function audit(rig, workload) {
       .filter((pid) => envOf(pid).REINS_SESSION && !sessions.some((each) => each.pid === pid))
       .map(describe),
   );
+  const hosted = sessions.filter(({ host }) => host).length;
+  const oldLaunches = await remaining(() =>
+    remote.sh('ls .local/state/reins/*/launches').split('\n').slice(hosted),
+  );
   const descriptors = await leakedDescriptors(rig, workload);
   await world.reins('quit', '--stop-all');
   const left = await remaining(() => [
@@ -102,7 +106,7 @@ export async function audit(rig, workload) {
       'Sessions launched twice': titles.filter((title, at) => titles.indexOf(title) < at),
       'Conversations run twice': rig.witnessed().filter(({ isSecond }) => isSecond),
       ...prompts.problems,
-      'Processes and files leaked': [...strays, ...left],
+      'Processes and files leaked': [...strays, ...oldLaunches, ...left],
       'Descriptors leaked': descriptors,
       'Secrets in the log': rig.log().match(new RegExp(CANARY, 'g')) ?? [],
     },

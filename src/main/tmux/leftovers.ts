@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDisconnection } from '../../shared/errors.ts';
 import { runScript } from '../machines/machine.ts';
 import type { Machines } from '../machines/machines.ts';
@@ -12,6 +13,7 @@ import { RELEASE } from './scripts.ts';
 const KEY = 'leftovers';
 /** Only a host that never comes back collects this many. The oldest are forgotten. */
 const MAX_LEFTOVERS = 2000;
+const LAST_CLEARING_MS = 10_000;
 
 interface Leftover {
   remote: RemoteLaunch;
@@ -44,6 +46,13 @@ export class Leftovers {
   /** It rejects only if the host is out of reach. */
   clear(host: string): Promise<void> {
     return this.#turns.take(host, () => this.#clear(host));
+  }
+
+  /** For a last goodbye. A host that is slow or out of reach keeps its leftovers until the next connection. */
+  async clearAll(): Promise<void> {
+    const hosts = new Set(this.#all().map(({ remote }) => remote.host));
+    const clearing = Promise.allSettled(hosts.values().map((host) => this.clear(host)));
+    await Promise.race([clearing, sleep(LAST_CLEARING_MS, undefined, { ref: false })]);
   }
 
   #all(): Leftover[] {
