@@ -21,6 +21,8 @@ const FILL = `seq -f $'\\e[32m%06g\\e[0m compiled src/some/module/with/a/long/na
 const FILLED = `00${LINES} compiled`;
 /** Long enough for idle mirrors to hibernate and for their memory to be returned. */
 const SETTLE_MS = 4000;
+/** Some 20 seconds after a burst of work, V8 collects each process's garbage once more. */
+const COLLECTED_MS = 22_000;
 const IDLE_MS = 3000;
 const BATCH = 10;
 const FRAME_MS = 17;
@@ -98,14 +100,15 @@ export const sessions = {
       if (count === 100) report('Compressing their scrollback afterwards, 100 shells', { value });
       await sleep(SETTLE_MS);
       const pids = ownProcesses(world);
+      memories[count] = memoryOf(pids) - empty;
+      const memory = { value: memories[count], tmux: tmux[count], unit: 'MB', limit };
+      report(`Memory above an empty window, ${count} shells`, memory);
       if (count !== 30) {
+        if (count === 100) await sleep(COLLECTED_MS);
         const { cpu, wakeUps } = await loadOf(pids, IDLE_MS);
         report(`Idle CPU, ${count} shells`, { value: cpu, unit: '%', limit: 0.5 });
         report(`Idle wake-ups, ${count} shells`, { value: wakeUps, unit: '/s' });
       }
-      memories[count] = memoryOf(pids) - empty;
-      const memory = { value: memories[count], tmux: tmux[count], unit: 'MB', limit };
-      report(`Memory above an empty window, ${count} shells`, memory);
     }
     report('Memory of an empty window', { value: empty, unit: 'MB' });
     report('Opening and filling 100 shells, against 10', {
