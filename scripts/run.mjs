@@ -139,7 +139,7 @@ async function main([name, ...args]) {
   const node = await ensureNode();
   if (node !== process.execPath) return run([node, import.meta.filename, name, ...args]);
   process.env.PATH = [join(ROOT, 'node_modules/.bin'), dirname(node), process.env.PATH].join(delimiter);
-  await ensurePackages('.');
+  await Promise.all(['.', ...(name === 'test' ? [LIVE_CLIS] : [])].map(ensurePackages));
   await TASKS[name](args);
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { cases } from '../support/breadth.ts';
 import { answerTo, ask, numberedLine, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { expect, test } from '../support/playwright.ts';
 import { until } from '../support/until.ts';
@@ -40,7 +41,7 @@ async function launch(world, page, agent, prompt) {
   };
 }
 
-for (const agent of ['Claude Code', 'Codex']) {
+for (const agent of cases(['Claude Code'], ['Codex'])) {
   test(`${agent} answers, and the sidebar follows it through dialogs and Esc`, async ({
     world,
     desktop: { page },

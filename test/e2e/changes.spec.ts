@@ -1,4 +1,5 @@
 import { fakeAgent, useOnlyFakeAgent } from '../integration/fake-agent/control.ts';
+import { thorough } from '../support/breadth.ts';
 import { ask } from '../support/mock-model/script.ts';
 import { expect, test } from '../support/playwright.ts';
 import { startRemote } from '../support/sshd.ts';
@@ -115,7 +116,7 @@ test('one prompt goes to two real agents in worktrees, and one result is merged 
   await expect(page.locator('.changes .diff')).toContainText('claude');
 });
 
-test('a real agent is moved to a host from the window', async ({ world, openApp }) => {
+thorough(test)('a real agent is moved to a host from the window', async ({ world, openApp }) => {
   const { reins } = world;
   const remote = await startRemote(test, world);
   shIn(

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { cases } from '../support/breadth.ts';
 import { answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { REINS } from '../support/paths.ts';
 import { argvOf, envOf } from '../support/processes.ts';
@@ -43,7 +44,7 @@ async function followStates(world, cli) {
   return reins.session(id);
 }
 
-describe.for(CLIS)('%s', (cli) => {
+describe.for(cases(['claude'], ['codex']))('%s', (cli) => {
   test('the agent sets its title through MCP, with no dialog', async ({ world }) => {
     const id = await launch(world, cli, '--prompt', ask.mcp('set_title', { title: 'Chosen by the agent' }));
     await finished(world, id, TOOL_FINISHED);

@@ -1,4 +1,5 @@
 import { describe, expect } from 'vitest';
+import { cases } from '../support/breadth.ts';
 import { answerTo, ask, TOOL_FINISHED } from '../support/mock-model/script.ts';
 import { test } from '../support/vitest.ts';
 import { CLIS, converse, finished, launch, requestFor, requestsFor, resume, say } from './agents.ts';
@@ -34,7 +35,7 @@ test('six agents in one folder each resume their own conversation after every pr
   expect(await identities()).toEqual(before);
 });
 
-describe.for(CLIS)('%s', (cli) => {
+describe.for(cases(['claude'], ['codex']))('%s', (cli) => {
   test('works, takes a follow-up and resumes with its history', async ({ world }) => {
     await coreScenario(world, cli);
   });

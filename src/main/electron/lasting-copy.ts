@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { IS_WINDOWS } from '../system/platform.ts';
@@ -17,7 +17,8 @@ const APP_FOLDER = dirname(process.execPath);
 const SET_BY_APPIMAGE = ['APPDIR', 'APPIMAGE', 'ARGV0', 'OWD'];
 const EXTENDED_BY_APPIMAGE = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR'];
 
-const isCopy = dirname(APP_FOLDER) === COPIES;
+/** The home may be reached through a link. */
+const isCopy = existsSync(COPIES) && realpathSync.native(COPIES) === realpathSync.native(dirname(APP_FOLDER));
 
 /** A terminal inside some other AppImage passes these variables on too. */
 export const mustRunFromCopy = () => !isCopy && (IS_WINDOWS || process.env.APPDIR === APP_FOLDER);
