@@ -28,7 +28,7 @@ test('an account, a persona, a pack and trusted project settings all shape a lau
   await codex.locator('summary').click();
   await expect(codex.getByText('npm install -g @openai/codex')).toBeVisible();
   await expect(codex.getByRole('list', { name: 'Unavailable' })).toContainText('only from its own folders');
-  await expect(region('Harnesses')).toContainText('Not run against the real program');
+  await expect(region('Harnesses')).toContainText('Untested');
 
   const api = await hostApi(world);
   await startKeychain(world, async () => (await api.call('keychain.check', {})).problem === null);

@@ -23,7 +23,11 @@ export function HarnessHeadline({ harness }: { harness: Harness }) {
       <HarnessIcon harness={harness} />
       <strong>{harness.label}</strong>
       <span className="harness-verdict">
-        {harness.unverified && <span className="badge">Not run against the real program</span>}
+        {harness.unverified && (
+          <span className="badge" title="Not run against the real program">
+            Untested
+          </span>
+        )}
         {harness.enabled ? <Verdict harness={harness} /> : 'Turned off'}
       </span>
     </>
