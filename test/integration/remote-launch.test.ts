@@ -164,3 +164,26 @@ test('stopping all and quitting leaves nothing on a host', async ({ world, skip,
   await world.reins('quit', '--stop-all');
   await expect.poll(host.leftovers).toBe('');
 });
+
+test('a keeper that is killed in mid-output leaves no tmux client behind', async ({
+  world,
+  skip,
+  expect,
+}) => {
+  const host = await remoteHost({ skip, expect }, world);
+  const id = await host.launch('shell');
+  await host.becomes(id, { state: 'idle' });
+  await host.call('sessions.send', {
+    id,
+    text: 'until [ -e ~/go ]; do sleep 0.05; done; seq 2000000; touch ~/done',
+  });
+  const clients = () => host.remote.sh('pgrep -f "[t]mux .*pause-after"; true').split('\n');
+  const [client] = clients();
+  const [keeper] = (await host.call('host.status', {})).keeperPids;
+  process.kill(keeper, 'SIGSTOP');
+  host.remote.sh('touch go');
+  await expect.poll(() => host.remote.sh('ls')).toContain('done');
+  process.kill(keeper, 'SIGKILL');
+  await expect.poll(clients).not.toContain(client);
+  await expect.poll(() => host.read(id).catch(() => '')).toContain('2000000');
+});

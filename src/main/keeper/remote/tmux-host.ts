@@ -10,6 +10,13 @@ const MAX_RETRY_MS = 15_000;
 /** How long the shell gets to read its last line and end by itself. */
 const LAST_LINE_MS = 1000;
 
+/**
+ * A client whose last output can no longer be written waits for ever, and its server with it. The shell ends it,
+ * since the keeper or ssh may be gone by then. The client may be gone too, and its pid another's.
+ */
+const endWithShell = (pid: number) =>
+  `trap exit HUP PIPE TERM; trap '{ cat /proc/${pid}/cmdline || ps -ww -o args= -p ${pid}; } 2>/dev/null | grep -qaF pause-after && kill -KILL ${pid}' EXIT\n`;
+
 /** One connection to a host's tmux server. */
 export interface TmuxLink {
   control: ControlClient;
@@ -66,13 +73,9 @@ export class TmuxHost {
   async #serve(): Promise<void> {
     const open = (command: ChannelCommand) => openChannel(command).catch(() => undefined);
     const [control, shell] = await Promise.all([open(this.commands.control), open(this.commands.shell)]);
-    let controlRuns = control !== undefined;
-    void control?.ended.then(() => {
-      controlRuns = false;
-    });
+    if (control) shell?.stdin.write(endWithShell(control.remotePid));
     this.#hangUp = () => {
-      // A client whose last output can no longer be written waits for ever, and its server with it.
-      if (shell?.stdin.writable) shell.stdin.end(controlRuns ? `kill -KILL ${control?.remotePid}\n` : '');
+      if (shell?.stdin.writable) shell.stdin.end();
       control?.kill();
       setTimeout(() => shell?.kill(), LAST_LINE_MS).unref();
     };
