@@ -101,7 +101,7 @@ export async function startHost({ data, takeOver, desktop, exit }: HostOptions):
   process.on('uncaughtException', (error) => log('Uncaught', error));
 
   const damage = recoverDatabase(data);
-  const store = new Store(data.database, data.sessions);
+  const store = new Store(data);
   const settings = new SettingsFile(data.settings, HARNESS_REGISTRATIONS);
   const local = new LocalMachine(outsideAnySession(process.env));
   const { login } = local;

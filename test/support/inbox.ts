@@ -5,7 +5,7 @@ import { until } from './until.ts';
 
 /** Posts items as a feature would. No host may be running. */
 export function postItems(world, sessionId, contents) {
-  const store = new Store(locateDataFolder(world.env).database);
+  const store = new Store(locateDataFolder(world.env));
   const inbox = new Inbox(store);
   const items = contents.map((content) => inbox.post(sessionId, content));
   store.close();

@@ -7,7 +7,7 @@ export const inTwoHours = () => Math.floor(Date.now() / 60_000) * 60_000 + 2 * H
 
 /** Moves every usage limit into the past, as three hours would. No host may be running. */
 export function passLimits(world) {
-  const store = new Store(locateDataFolder(world.env).database);
+  const store = new Store(locateDataFolder(world.env));
   for (const record of store.sessions()) {
     const { limit } = record.launch;
     if (!limit) continue;

@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
 import type { Project } from '../../shared/model.ts';
+import type { DataFolder } from '../system/data-folder.ts';
 import { openDatabase } from './database.ts';
 import { MIGRATIONS } from './migrations.ts';
 import type { SessionRecord } from './records.ts';
@@ -11,9 +11,9 @@ export class Store {
   readonly #database: DatabaseSync;
   readonly #sessionsFolder: string;
 
-  constructor(path: string, sessionsFolder = join(path, '../sessions')) {
-    this.#sessionsFolder = sessionsFolder;
-    this.#database = openDatabase(path);
+  constructor({ database, sessions }: Pick<DataFolder, 'database' | 'sessions'>) {
+    this.#sessionsFolder = sessions;
+    this.#database = openDatabase(database);
   }
 
   projects(): Project[] {

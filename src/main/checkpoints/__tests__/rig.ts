@@ -14,6 +14,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { LocalMachine } from '../../machines/local-machine.ts';
 import { Store } from '../../store/store.ts';
+import { locateDataFolder } from '../../system/data-folder.ts';
 import { Signal } from '../../system/signal.ts';
 import { Checkpoints } from '../checkpoints.ts';
 import { Reviewing } from '../review.ts';
@@ -50,7 +51,7 @@ export function rig(setUp = '', projectFolder = '') {
 
   const machine = new LocalMachine(env);
   machine.login.state = { status: 'ready' };
-  const store = new Store(join(home, 'reins.db'));
+  const store = new Store(locateDataFolder({ REINS_HOME: home }));
   onTestFinished(() => {
     store.close();
     rmSync(home, { recursive: true, force: true });

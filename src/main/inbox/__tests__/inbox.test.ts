@@ -5,6 +5,7 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { summaryOf, visibleText } from '../../../shared/inbox.ts';
 import { Store } from '../../store/store.ts';
+import { locateDataFolder } from '../../system/data-folder.ts';
 import { Signal } from '../../system/signal.ts';
 import { announce, GATHER_MS, REST_MS } from '../announcer.ts';
 import { Inbox, MAX_CONTENT_LENGTH, MAX_WAITING_PER_SESSION } from '../inbox.ts';
@@ -18,7 +19,7 @@ const REPORT = { kind: 'report', title: 'Done', markdown: '' };
 
 function setUp() {
   const folder = mkdtempSync(join(tmpdir(), 'reins-inbox-'));
-  const store = new Store(join(folder, 'reins.db'));
+  const store = new Store(locateDataFolder({ REINS_HOME: folder }));
   store.saveProject({ id: 'p', name: 'p', host: null, path: '/' });
   for (const id of ['a', 'b']) store.saveSession({ id, projectId: 'p' }, false);
   vi.useFakeTimers();
